@@ -1,0 +1,37 @@
+# The core builds alone with any cross compiler: cmake -S core -B DIR --toolchain FILE
+cmake_minimum_required(VERSION 3.25)
+project(tagalong_core LANGUAGES CXX)
+
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__ARM_FEATURE_SIMD32 stdint.h TAGALONG_HAS_ARM_DSP)
+find_package(hwy 1.2 CONFIG QUIET GLOBAL)
+
+# Each kernel family has a plain definition; a target adds at most one set of tuned forms.
+if(hwy_FOUND)
+  set(tuned highway)
+elseif(TAGALONG_HAS_ARM_DSP)
+  set(tuned dsp)
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+list(FILTER sources EXCLUDE REGEX "_(highway|dsp)\\.cpp$")
+if(tuned)
+  file(GLOB tuned_sources CONFIGURE_DEPENDS kernels/*_${tuned}.cpp)
+endif()
+
+add_library(tagalong_core STATIC ${sources} ${tuned_sources})
+add_library(tagalong::core ALIAS tagalong_core)
+set_target_properties(tagalong_core PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
+target_include_directories(tagalong_core PUBLIC ${root} include)
+# Without contraction, float arithmetic rounds alike on every processor.
+target_compile_options(tagalong_core PRIVATE
+  -fno-exceptions -fno-rtti -fno-math-errno -ffp-contract=off -Wdouble-promotion)
+if(tuned)
+  target_compile_definitions(tagalong_core PUBLIC TAGALONG_TUNED_KERNELS)
+endif()
+if(hwy_FOUND)
+  target_link_libraries(tagalong_core PUBLIC hwy::hwy)
+  # x86 keeps SSE2, AVX2 and AVX-512 with VNNI; the other targets would only lengthen the build.
+  target_compile_definitions(tagalong_core PUBLIC
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
+endif()

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/image/box.hpp"
+#include "core/image/camera.hpp"
+#include "core/image/view.hpp"
+
+namespace tagalong {
+
+enum class RangeSource { kBoxHeight, kStereo, kNetwork };
+
+// What one frame says about the person.
+struct Sighting {
+  bool found = false;
+  float confidence = 0;  // 0..1
+  Box box;
+  Vector3 position;  // m from the camera to the middle of the box
+  RangeSource range_source = RangeSource::kBoxHeight;
+  bool has_facing = false;
+  float facing = 0;  // rad; 0 faces back along x, positive is turned to the image's right
+
+  float bearing() const { return math::atan2(position.y, position.x); }  // rad, to the left
+  float range() const { return math::sqrt(position.x * position.x + position.y * position.y); }
+};
+
+class Perceiver {
+ public:
+  virtual Sighting perceive(const Frame& frame) = 0;
+
+ protected:
+  ~Perceiver() = default;
+};
+
+}  // namespace tagalong

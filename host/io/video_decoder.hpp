@@ -1,0 +1,10 @@
+#pragma once
+
+#include "host/io/source.hpp"
+
+namespace tagalong {
+
+// A video file, a camera's number or device, or a stream URL.
+std::unique_ptr<Decoder> open_video(const std::string& name, double default_fps);
+
+}  // namespace tagalong
