@@ -1,0 +1,130 @@
+#include "host/pose/labels.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <set>
+
+#include "host/io/csv.hpp"
+#include "host/io/files.hpp"
+
+namespace tagalong {
+namespace {
+
+// Labels past these were written in other units.
+constexpr double kMaxMetres = 50;
+constexpr double kMaxRadians = 2 * std::numbers::pi + 0.01;
+
+PoseLabel read_label(const Csv::Row& row) {
+  PoseLabel label{};
+  for (const PoseVariable axis : {kPoseX, kPoseY, kPoseZ}) {
+    const double metres = row.number(kPoseVariableNames[axis]);
+    if (std::abs(metres) > kMaxMetres) {
+      throw Error("{}: {} is {}, over the limit of {} m; positions are in metres", row.place(),
+                  kPoseVariableNames[axis], metres, kMaxMetres);
+    }
+    label[axis] = static_cast<float>(metres);
+  }
+  const double phi = row.number("phi");
+  if (std::abs(phi) > kMaxRadians) {
+    throw Error("{}: phi is {}, more than a turn; it is in radians", row.place(), phi);
+  }
+  label[kPosePhi] = static_cast<float>(wrapped_angle(phi));
+  return label;
+}
+
+bool listed(const std::vector<std::string>& names, const std::string& name) {
+  return names.empty() || std::ranges::count(names, name) > 0;
+}
+
+void check_known(const std::vector<std::string>& names, const std::vector<std::string>& known,
+                 std::string_view kind) {
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name) > 0) continue;
+    if (known.empty())
+      throw UsageError("no {0} is named {1:?}: the labels name no {0}", kind, name);
+    throw UsageError("no {} is named {:?}; the labels have {}", kind, name, fmt::join(known, ", "));
+  }
+}
+
+}  // namespace
+
+double wrapped_angle(double radians) { return std::remainder(radians, 2 * std::numbers::pi); }
+
+PoseLabel mirrored(const PoseLabel& label) {
+  return {label[kPoseX], -label[kPoseY], label[kPoseZ], -label[kPosePhi]};
+}
+
+bool PoseSelection::selects(const PoseRecord& record) const {
+  return listed(subjects, record.subject) && listed(rooms, record.room);
+}
+
+void PoseSelection::check(const std::vector<PoseRecord>& records) const {
+  check_known(subjects, distinct(records, &PoseRecord::subject), "subject");
+  check_known(rooms, distinct(records, &PoseRecord::room), "room");
+  if (std::ranges::none_of(records, [this](const PoseRecord& record) { return selects(record); })) {
+    throw UsageError("no frame shows {} in {}", fmt::join(subjects, " or "),
+                     fmt::join(rooms, " or "));
+  }
+}
+
+fs::path PoseData::table() const { return fs::is_directory(path) ? path / kLabelsFile : path; }
+
+std::vector<PoseRecord> PoseData::records() const {
+  const Csv csv(table(), {"file", "x", "y", "z", "phi"});
+  if (csv.rows().empty()) throw Error("{}: holds no rows", table());
+  const fs::path root = table().parent_path();
+  std::vector<PoseRecord> records;
+  records.reserve(csv.rows().size());
+  for (const Csv::Row& row : csv.rows()) {
+    const fs::path image = row.path("file");
+    const bool mask_named = masks.empty() && !row.text("mask").empty();
+    records.push_back(
+        {.image = image,
+         .mask = mask_named ? row.path("mask")
+                            : mask_path(image, root, masks.empty() ? root / kMasksFolder : masks),
+         .label = read_label(row),
+         .subject = std::string(row.text("subject")),
+         .room = std::string(row.text("room")),
+         .clip = std::string(row.text("clip")),
+         .time = row.number_or_empty("time"),
+         .place = row.place()});
+  }
+  selection.check(records);
+  std::erase_if(records, [this](const PoseRecord& record) { return !selection.selects(record); });
+  return records;
+}
+
+Camera PoseData::camera_for(int width, int height) const {
+  if (camera.given()) return camera.resolve(width, height);
+  const fs::path own = table().parent_path() / kCameraFile;
+  if (fs::exists(own)) return read_calibration(own, width, height);
+  throw UsageError("which camera took these {}x{} frames? There is no {}; give --camera or --fov",
+                   width, height, own);
+}
+
+fs::path mask_path(const fs::path& image, const fs::path& root, const fs::path& masks) {
+  const auto whole = [](const fs::path& path) {
+    return (fs::current_path() / path).lexically_normal();
+  };
+  fs::path name;
+  // An image outside the root still has its mask inside the folder.
+  for (const fs::path& part : whole(image).lexically_relative(whole(root))) {
+    name /= part == ".." ? "_" : part;
+  }
+  return (masks / name.replace_extension(".png")).lexically_normal();
+}
+
+std::vector<std::string> distinct(const std::vector<PoseRecord>& records,
+                                  std::string PoseRecord::* field) {
+  std::set<std::string> values;
+  for (const PoseRecord& record : records) values.insert(record.*field);
+  values.erase("");
+  std::vector<fs::path> names(values.begin(), values.end());
+  sort_naturally(names);
+  return {names.begin(), names.end()};
+}
+
+}  // namespace tagalong
