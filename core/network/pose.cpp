@@ -1,0 +1,79 @@
+#include "core/network/pose.hpp"
+
+namespace tagalong::network {
+namespace {
+
+constexpr float kNearest = 0.3F;   // m
+constexpr float kFurthest = 10;    // m
+constexpr float kBoxSide = 0.5F;   // m: the head and the shoulders
+constexpr float kFaintDetail = 1;  // grey levels; below this nobody is reported
+constexpr float kClearDetail = 4;  // grey levels; from here the confidence is at its highest
+constexpr int kCells = 8;          // on each side of the region that is examined
+constexpr int kSamples = 4;        // on each side of a cell
+
+// The contrast, in grey levels, that neither sensor noise nor smooth shading explains. Cell means
+// shed most of the noise, and their second differences shed the shading.
+float detail_in(const GreyView& image, const Box& box) {
+  constexpr int kSide = kCells * kSamples;
+  const int shorter = math::min(image.width, image.height);
+  if (shorter < kSide) return kClearDetail;  // too few pixels to tell
+  const int pitch = math::clamp(math::round_to_int(box.width / kSide), 1, shorter / kSide);
+  const int side = kSide * pitch;
+  const int left =
+      math::clamp(math::round_to_int(box.centre_x()) - side / 2, 0, image.width - side);
+  const int top =
+      math::clamp(math::round_to_int(box.centre_y()) - side / 2, 0, image.height - side);
+
+  int cells[kCells][kCells] = {};
+  int grain = 0;
+  for (int y = 0; y < kSide; y += 2) {
+    for (int x = 0; x < kSide; x += 2) {
+      const auto at = [&](int right, int down) {
+        return image.at(left + (x + right) * pitch, top + (y + down) * pitch);
+      };
+      const int falling = at(0, 0) + at(1, 1);
+      const int rising = at(1, 0) + at(0, 1);
+      cells[y / kSamples][x / kSamples] += falling + rising;
+      grain += math::abs(falling - rising);
+    }
+  }
+  int bends = 0;
+  for (int line = 0; line < kCells; ++line) {
+    for (int i = 1; i + 1 < kCells; ++i) {
+      bends += math::abs(cells[line][i - 1] - 2 * cells[line][i] + cells[line][i + 1]) +
+               math::abs(cells[i - 1][line] - 2 * cells[i][line] + cells[i + 1][line]);
+    }
+  }
+  const float bend = bends / (2.0F * kCells * (kCells - 2) * kSamples * kSamples);
+  const float noise = grain / (kSide * kSide / 4.0F);
+  // White noise alone makes `bend` 0.31 of `noise`.
+  return bend - 0.6F * noise;
+}
+
+}  // namespace
+
+Sighting sighting_of(const Pose& pose, const GreyView& image, const Camera& camera) {
+  const Vector3& head = pose.head;
+  if (!math::within(head.x, kNearest, kFurthest) || !math::is_finite(pose.phi)) return {};
+  const Pixel centre = camera.project(head);
+  const Box box =
+      Box::around(centre.x, centre.y, camera.fx * kBoxSide / head.x, camera.fy * kBoxSide / head.x);
+  // Some of the box must be in view.
+  if (!math::within(box.x, -box.width, 1.0F * camera.width) ||
+      !math::within(box.y, -box.height, 1.0F * camera.height)) {
+    return {};
+  }
+  const float detail = detail_in(image, box);
+  if (detail < kFaintDetail) return {};
+  Sighting sighting;
+  sighting.found = true;
+  sighting.confidence = kMaxPoseConfidence * math::min(detail / kClearDetail, 1.0F);
+  sighting.box = box;
+  sighting.position = head;
+  sighting.range_source = RangeSource::kNetwork;
+  sighting.has_facing = true;
+  sighting.facing = math::clamp(pose.phi, -math::kPi, math::kPi);
+  return sighting;
+}
+
+}  // namespace tagalong::network

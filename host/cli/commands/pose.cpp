@@ -1,0 +1,67 @@
+#include "host/cli/model_option.hpp"
+#include "host/cli/options.hpp"
+#include "host/io/csv.hpp"
+#include "host/io/files.hpp"
+#include "host/io/interrupt.hpp"
+#include "host/io/progress.hpp"
+
+namespace tagalong::cli {
+namespace {
+
+std::string csv_row(const std::string& name, const Sighting& sighting) {
+  if (!sighting.found) return csv_path(name) + ",,,,,\n";
+  const Vector3& head = sighting.position;
+  return fmt::format("{},{:.4f},{:.4f},{:.4f},{:.4f},{:.3f}\n", csv_path(name), head.x, head.y,
+                     head.z, sighting.facing, sighting.confidence);
+}
+
+struct PoseOptions {
+  SourceOptions source;
+  CameraChoice camera;
+  std::string model;
+  std::string out;
+
+  void declare(CLI::App& app) {
+    add_source_options(app, source);
+    app.add_option("--model", model, kModelHelp);
+    add_camera_options(app, camera);
+    app.add_option("--out", out, "CSV of file,x,y,z,phi,confidence; by default standard output");
+    source.mixed_sizes = true;
+  }
+
+  void run() const {
+    if (model.empty()) {
+      throw UsageError(
+          "pose needs --model. Train one with `tagalong train pose`, or give a Frontnet as ONNX "
+          "or as IDSIA's deployed folder; see docs/networks.md");
+    }
+    const network::PoseModel loaded = open_model(model);
+    check_distinct({out}, {source.name, model, camera.camera});
+    Source frames(source);
+    Output output(out);
+    output.write("file,x,y,z,phi,confidence\n");
+    std::optional<GracefulStop> stop;
+    if (frames.live()) stop.emplace();
+    Progress progress("pose", frames.length());
+    std::unique_ptr<network::PoseEstimator> estimator;
+    while (!stop_requested()) {
+      const std::optional<Capture> capture = frames.next();
+      if (!capture) break;
+      const GreyView& image = capture->frame.image;
+      if (!estimator || estimator->camera().width != image.width ||
+          estimator->camera().height != image.height) {
+        estimator = loaded.estimator(loaded.camera_for(camera, image.width, image.height));
+      }
+      output.write(csv_row(capture->name, estimator->perceive(capture->frame)));
+      if (frames.live()) output.flush();
+      progress.advance();
+    }
+    output.commit();
+  }
+};
+
+const Command pose("pose", "Write the person's position and facing in each frame",
+                   define<PoseOptions>);
+
+}  // namespace
+}  // namespace tagalong::cli
