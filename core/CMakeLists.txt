@@ -25,7 +25,7 @@ cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
 target_include_directories(tagalong_core PUBLIC ${root} include)
 # Without contraction, float arithmetic rounds alike on every processor.
 target_compile_options(tagalong_core PRIVATE
-  -fno-exceptions -fno-rtti -fno-math-errno -ffp-contract=off -Wdouble-promotion)
+  -fno-exceptions -fno-math-errno -ffp-contract=off -Wdouble-promotion)
 if(tuned)
   target_compile_definitions(tagalong_core PUBLIC TAGALONG_TUNED_KERNELS)
 endif()
@@ -35,3 +35,7 @@ if(hwy_FOUND)
   target_compile_definitions(tagalong_core PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
 endif()
+
+include(${root}/cmake/embed.cmake)
+tagalong_embed(tagalong_core ${root}/models/pocket.model kShippedPocketModel
+  core/trackers/pocket_model.hpp)

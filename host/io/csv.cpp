@@ -116,10 +116,15 @@ std::optional<double> Csv::Row::number_or_empty(std::string_view column) const {
 }
 
 std::filesystem::path Csv::Row::path(std::string_view column) const {
+  return path(column, table_->path_.parent_path());
+}
+
+std::filesystem::path Csv::Row::path(std::string_view column,
+                                     const std::filesystem::path& folder) const {
   std::string name(text(column));
   if (name.empty()) throw Error("{}: {} is empty", place(), column);
   std::ranges::replace(name, '\\', '/');
-  return (table_->path_.parent_path() / name).lexically_normal();
+  return (folder / name).lexically_normal();
 }
 
 std::string Csv::Row::place() const { return fmt::format("{}:{}", table_->path_, line_); }

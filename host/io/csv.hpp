@@ -21,8 +21,9 @@ class Csv {
     // Finite, or else an error.
     double number(std::string_view column) const;
     std::optional<double> number_or_empty(std::string_view column) const;
-    // The cell as a path from the file's folder.
+    // The cell as a path from the file's folder, or from another.
     std::filesystem::path path(std::string_view column) const;
+    std::filesystem::path path(std::string_view column, const std::filesystem::path& folder) const;
     std::string place() const;  // "file:line"
 
    private:
