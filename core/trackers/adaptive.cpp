@@ -1,0 +1,153 @@
+#include "core/trackers/adaptive.hpp"
+
+namespace tagalong {
+namespace {
+
+constexpr float kVelocityRate = 0.3F;
+constexpr float kCoasting = 0.9F;  // share of the velocity left after a frame without the target
+// Confidence is a score over the running mean of accepted scores, which differs between targets.
+constexpr float kFirstUsualScore = 0.7F;
+constexpr float kLeastUsualScore = 0.2F;
+constexpr float kUsualRate = 0.03F;
+constexpr float kLearnAbove = 0.5F;
+constexpr float kLookTwiceBelow = 0.8F;
+constexpr float kLeastVisible = 0.25F;
+// A match counts as far at this many box sizes from where it was expected, and then needs
+// kFarAbove.
+constexpr float kFar = 3;
+constexpr float kFarAbove = 0.8F;
+constexpr float kWandering = 0.05F;   // growth of that distance for each frame lost
+constexpr float kLongLoss = 5;        // frames
+constexpr float kSweepGrowth = 0.3F;  // box sizes a frame
+constexpr int kMostFrames = 1 << 20;
+
+Box whole(const GreyView& image) {
+  return {0, 0, static_cast<float>(image.width), static_cast<float>(image.height)};
+}
+
+Box centred_in(const GreyView& image, const Box& box, float x, float y) {
+  return Box::around(math::clamp<float>(x, 0, image.width), math::clamp<float>(y, 0, image.height),
+                     box.width, box.height);
+}
+
+float part_way(float from, float to, float part) {
+  return from + (to - from) * math::min(part, 1.0F);
+}
+
+}  // namespace
+
+Status AdaptiveTracker::finish_init(Status status, const LossSettings& settings) {
+  if (!math::within(settings.lose_below, 0.0F, 1.0F) ||
+      !math::within(settings.regain_above, settings.lose_below, 1.0F)) {
+    status = Status::refused("lose_below and regain_above must be 0 to 1, and in that order");
+  } else if (!math::within(settings.extra_searches, 0, 16)) {
+    status = Status::refused("extra_searches must be 0 to 16");
+  }
+  settings_ = settings;
+  ready_ = status.ok();
+  state_ = {};
+  return status;
+}
+
+Status AdaptiveTracker::start(const GreyView& image, const Box& box) {
+  state_ = {};
+  if (!ready_) return Status::refused("the tracker is not initialised");
+  if (const Status status = check_start(image, box); !status.ok()) return status;
+  state_.started = true;
+  state_.box = box;
+  state_.usual_score = kFirstUsualScore;
+  learn(image, box, true);
+  return {};
+}
+
+Track AdaptiveTracker::update(const GreyView& image) {
+  if (!state_.started || !image.valid()) return {};
+  const bool was_lost = state_.frames_lost > 0;
+  const Box expected = centred_in(image, state_.box, state_.box.centre_x() + state_.velocity_x,
+                                  state_.box.centre_y() + state_.velocity_y);
+  const Match match =
+      resize(image, was_lost ? search_wide(image, expected) : search_near(image, expected));
+  const float sure = confidence(image, match);
+  if (sure <= 0 || sure < confidence_needed(match.box, expected)) {
+    state_.box = expected;
+    state_.velocity_x *= kCoasting;
+    state_.velocity_y *= kCoasting;
+    state_.frames_lost = math::min(state_.frames_lost + 1, kMostFrames);
+    return {false, {}, sure};
+  }
+  accept(image, match);
+  // A target that has just come back is often still partly hidden.
+  if (sure >= kLearnAbove && !was_lost) learn(image, state_.box, false);
+  return {true, state_.box, sure};
+}
+
+// A target that has jumped to the edge of the window shows weakly and too near the middle.
+AdaptiveTracker::Match AdaptiveTracker::search_near(const GreyView& image, const Box& expected) {
+  const Match first = search(image, expected);
+  const bool moved = overlap(first.box, expected) < 0.8F;
+  if (!moved || first.score >= kLookTwiceBelow * state_.usual_score) return first;
+  const Match second = search(image, first.box);
+  return second.score > first.score ? second : first;
+}
+
+AdaptiveTracker::Match AdaptiveTracker::search_wide(const GreyView& image, const Box& expected) {
+  Match best = search(image, expected);
+  for (int i = 0; i < settings_.extra_searches; ++i) {
+    const Match other = search(image, next_window(image));
+    if (other.score > best.score) best = other;
+  }
+  return best.score > 0 ? search(image, best.box) : best;
+}
+
+// Spreads windows evenly over a square that grows from where the target was lost.
+Box AdaptiveTracker::next_window(const GreyView& image) {
+  const Box& box = state_.box;
+  const float reach = math::sqrt(box.area()) * (1.5F + kSweepGrowth * state_.frames_lost);
+  const uint32_t index = ++state_.windows_swept;
+  // The steps are 2^32 over the plastic number and its square, whose multiples leave no gaps.
+  const auto place = [&](float centre, int size, uint32_t step) {
+    return part_way(math::max(centre - reach, 0.0F), math::min<float>(centre + reach, size),
+                    static_cast<float>(index * step) / 4294967296.0F);
+  };
+  return centred_in(image, box, place(box.centre_x(), image.width, 3242174889U),
+                    place(box.centre_y(), image.height, 2447445414U));
+}
+
+float AdaptiveTracker::confidence(const GreyView& image, const Match& match) const {
+  const float could_show = math::min<float>(match.box.width, image.width) *
+                           math::min<float>(match.box.height, image.height);
+  const bool visible = shared_area(match.box, whole(image)) >= kLeastVisible * could_show;
+  return visible && match.score > 0 ? math::min(match.score / state_.usual_score, 1.0F) : 0;
+}
+
+// The longer the loss and the further the match, the likelier it is to be somebody else.
+float AdaptiveTracker::confidence_needed(const Box& box, const Box& expected) const {
+  const auto frames = static_cast<float>(state_.frames_lost);
+  if (frames == 0) return settings_.lose_below;
+  const float dx = box.centre_x() - expected.centre_x();
+  const float dy = box.centre_y() - expected.centre_y();
+  const float sizes_away = math::sqrt((dx * dx + dy * dy) / expected.area());
+  const float nearby = part_way(settings_.lose_below, settings_.regain_above, frames / kLongLoss);
+  return part_way(nearby, math::max<float>(nearby, kFarAbove),
+                  sizes_away / (kFar * (1 + kWandering * frames)));
+}
+
+void AdaptiveTracker::accept(const GreyView& image, const Match& match) {
+  State& now = state_;
+  const Box& box = match.box;
+  if (now.frames_lost == 0) {
+    now.velocity_x = part_way(now.velocity_x, box.centre_x() - now.box.centre_x(), kVelocityRate);
+    now.velocity_y = part_way(now.velocity_y, box.centre_y() - now.box.centre_y(), kVelocityRate);
+  }
+  // The size stays one that start() would take, and stops growing at twice the frame's.
+  const bool too_large = box.height > now.box.height && box.area() > 4 * whole(image).area();
+  const bool keep_size = too_large || !check_start(image, box).ok();
+  now.box = keep_size ? centred_in(image, now.box, box.centre_x(), box.centre_y()) : box;
+  now.frames_found = math::min(now.frames_found + 1, kMostFrames);
+  const float rate = math::max<float>(kUsualRate, 1.0F / (now.frames_found + 1));
+  now.usual_score =
+      math::max<float>(part_way(now.usual_score, match.score, rate), kLeastUsualScore);
+  now.frames_lost = 0;
+}
+
+}  // namespace tagalong
