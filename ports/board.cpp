@@ -1,7 +1,7 @@
 #include "ports/board.hpp"
 
 extern "C" uint32_t flash_start[], flash_end[], data_image[], data_start[], data_end[], bss_end[],
-    stack_top[];
+    stack_top[], flash_payload[];
 
 namespace tagalong::board {
 namespace {
@@ -54,11 +54,13 @@ void HostFile::write(const void* data, size_t bytes) const {
   if (semihost(kWrite, arguments) != 0) exit(1);
 }
 
+Payload payload() { return {flash_payload + 1, flash_payload[0]}; }
+
 Footprint footprint() {
   const uint32_t* deepest = bss_end;
   while (*deepest == kUntouched) ++deepest;
   return {bytes_between(data_start, bss_end), bytes_between(deepest, stack_top),
-          bytes_between(flash_start, flash_end)};
+          bytes_between(flash_start, flash_end) + flash_payload[0]};
 }
 
 }  // namespace tagalong::board

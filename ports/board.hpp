@@ -28,10 +28,17 @@ class HostFile {
   uintptr_t handle_;
 };
 
+// What the emulator put in the upper half of flash, beside the image: a word, then that many bytes.
+struct Payload {
+  const void* data;
+  size_t bytes;
+};
+Payload payload();
+
 struct Footprint {
   uint32_t static_bytes;
   uint32_t stack_bytes;  // the deepest so far
-  uint32_t flash_bytes;
+  uint32_t flash_bytes;  // with the payload
 };
 Footprint footprint();
 

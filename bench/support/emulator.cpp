@@ -15,6 +15,7 @@ constexpr double kInstructionsPerSecond = 168e6 / 1.5;
 struct Toolset {
   const char* toolchain;
   const char* packages;
+  const char* payload_address;  // as in the board's link.ld
   std::vector<std::string> emulator;
 };
 
@@ -22,10 +23,12 @@ Toolset toolset(Chip chip) {
   if (chip == Chip::kCortexM4) {
     return {"cortex-m4",
             "gcc-arm-none-eabi libstdc++-arm-none-eabi-newlib qemu-system-arm",
+            "0x08080000",
             {"qemu-system-arm", "-M", "netduinoplus2"}};
   }
   return {"rv32imc",
           "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc",
+          "0x80080000",
           {"qemu-system-riscv32", "-M", "virt", "-bios", "none"}};
 }
 
@@ -45,17 +48,29 @@ std::string missing_tools(Chip chip) {
                      tools.packages);
 }
 
-FirmwareRun run_firmware(Chip chip, const std::string& workload, std::string_view input,
-                         size_t result_size) {
-  if (const std::string missing = missing_tools(chip); !missing.empty()) throw Error("{}", missing);
-  const Scratch folder;
-  write_file(folder / "input.bin", input);
+std::vector<std::string> emulator_command(Chip chip, const fs::path& image) {
   std::vector<std::string> command = toolset(chip).emulator;
   command.insert(command.begin(), {"timeout", "600"});
   // With -icount shift=0, the boards' timers count instructions.
-  command.insert(command.end(), {"-nographic", "-monitor", "none", "-serial", "none", "-icount",
-                                 "shift=0", "-semihosting-config", "enable=on,target=native",
-                                 "-kernel", firmware_folder(chip) / "bin" / (workload + ".elf")});
+  command.insert(command.end(),
+                 {"-nographic", "-monitor", "none", "-serial", "none", "-icount", "shift=0",
+                  "-semihosting-config", "enable=on,target=native", "-kernel", image});
+  return command;
+}
+
+FirmwareRun run_firmware(Chip chip, const std::string& workload, std::string_view input,
+                         size_t result_size, std::string_view payload) {
+  if (const std::string missing = missing_tools(chip); !missing.empty()) throw Error("{}", missing);
+  const Scratch folder;
+  write_file(folder / "input.bin", input);
+  std::vector<std::string> command =
+      emulator_command(chip, firmware_folder(chip) / "bin" / (workload + ".elf"));
+  const auto size = static_cast<uint32_t>(payload.size());
+  write_file(folder / "payload.bin",
+             std::string(reinterpret_cast<const char*>(&size), sizeof size).append(payload));
+  command.insert(command.end(),
+                 {"-device", fmt::format("loader,file=payload.bin,force-raw=on,addr={}",
+                                         toolset(chip).payload_address)});
   const Outcome outcome = run_process(command, folder.path());
   if (outcome.status != 0)
     throw Error("firmware {}: status {}: {}", workload, outcome.status, outcome.err);

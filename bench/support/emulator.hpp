@@ -17,6 +17,8 @@ enum class Chip { kCortexM4, kRv32imc };
 std::filesystem::path firmware_folder(Chip chip);
 // What must still be installed to run firmware for `chip`; empty when nothing.
 std::string missing_tools(Chip chip);
+// Runs an ELF image, and ends with its exit status.
+std::vector<std::string> emulator_command(Chip chip, const std::filesystem::path& image);
 
 struct FirmwareRun {
   std::vector<uint32_t> instructions;  // of each step
@@ -31,9 +33,10 @@ struct FirmwareRun {
   }
 };
 
-// `input` holds the bytes of all steps, one after another.
+// `input` holds the bytes of all steps, one after another. `payload` is put in flash, where
+// board::payload() finds it.
 FirmwareRun run_firmware(Chip chip, const std::string& workload, std::string_view input,
-                         size_t result_size);
+                         size_t result_size, std::string_view payload = {});
 
 // The figures that `bench mcu` prints for every workload.
 nlohmann::ordered_json summarise(const FirmwareRun& run);

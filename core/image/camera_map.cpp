@@ -54,10 +54,10 @@ int sample_at(const GreyView& image, int32_t x, int32_t y) {
                               kernels::interpolation_weight(x * kSubpixels));
 }
 
-// The mean over a footprint of `width` by `height`, each sample standing for up to two pixels.
+// The mean over a footprint of `width` by `height`, from samples up to 1.5 pixels apart.
 uint8_t mean_around(const GreyView& image, int32_t x, int32_t y, int32_t width, int32_t height) {
   const int side =
-      math::min<int>(math::max(width, height) / (2 * kSubpixels) + 1, kMaxSamplesASide);
+      math::min<int>(math::max(width, height) / (3 * kSubpixels / 2) + 1, kMaxSamplesASide);
   int sum = 0;
   for (int row = 1 - side; row < side; row += 2) {
     for (int column = 1 - side; column < side; column += 2) {

@@ -85,6 +85,11 @@ struct ConvolutionMemory {
   size_t scratch_bytes;   // for each share that runs at once
 };
 
+// What the Arm DSP form needs, which is more than the plain one does.
+constexpr ConvolutionMemory wide_tile_memory(const LayerShape& shape) {
+  return {0, shape.stored_taps() * kTileWindows * sizeof(int16_t)};
+}
+
 using MeasureConvolution = ConvolutionMemory(const LayerShape& shape);
 using PrepareFilters = void(const Filters& filters, uint8_t* prepared);
 using Convolve = void(const Convolution& job, uint8_t* scratch);

@@ -7,8 +7,13 @@ namespace {
 
 size_t aligned(size_t bytes) { return math::round_up(bytes, Arena::kAlignment); }
 
-size_t scratch_bytes(const LayerShape& shape) {
-  return aligned(kernels::plain::measure_convolution(shape).scratch_bytes);
+// Layer -1 is the input.
+size_t buffer_bytes(const Model& model, const EngineSettings& settings, int layer) {
+  if (layer < 0) {
+    return settings.holds_input ? aligned(model.camera().width * model.camera().height) : 0;
+  }
+  const bool last = layer + 1 == model.layer_count();
+  return aligned(model.layer(layer).shape.outputs() * (last ? sizeof(int32_t) : 1));
 }
 
 // A layer is split by tiles or, where that leaves the busiest worker more to do, by channels.
@@ -44,10 +49,31 @@ void run_share(void* layer_job, int index) {
     share.first_tile = split.tiles * index / split.shares;
     share.end_tile = split.tiles * (index + 1) / split.shares;
   }
-  kernels::plain::convolve(share, job.scratch + index * scratch_bytes(share.filters.shape));
+  const size_t bytes = kernels::fast::measure_convolution(share.filters.shape).scratch_bytes;
+  kernels::fast::convolve(share, job.scratch + index * aligned(bytes));
+}
+
+// The most that any layer needs for its input, its output and its workers' scratch.
+size_t working_bytes(const Model& model, const EngineSettings& settings,
+                     kernels::MeasureConvolution* measure) {
+  size_t most = 0;
+  for (int i = 0; i < model.layer_count(); ++i) {
+    const LayerShape& shape = model.layer(i).shape;
+    const int shares = Split(shape, settings.parallel.workers).shares;
+    most = math::max(most, buffer_bytes(model, settings, i - 1) + buffer_bytes(model, settings, i) +
+                               shares * aligned(measure(shape).scratch_bytes));
+  }
+  return most;
 }
 
 }  // namespace
+
+size_t Engine::firmware_workspace_bytes(const Model& model, const EngineSettings& settings) {
+  Arena sizing;
+  sizing.take<kernels::Filters>(model.layer_count());
+  sizing.take<uint8_t>(working_bytes(model, settings, kernels::wide_tile_memory));
+  return sizing.needed();
+}
 
 Status Engine::init(const Model& model, const EngineSettings& settings, Arena& arena) {
   if (!model.is_open()) return Status::refused("the model is not open");
@@ -61,33 +87,23 @@ Status Engine::init(const Model& model, const EngineSettings& settings, Arena& a
   model_ = model;
   settings_ = settings;
   layers_ = arena.take<kernels::Filters>(model.layer_count());
-  memory_bytes_ = 0;
   for (int i = 0; i < model.layer_count(); ++i) {
     kernels::Filters filters = model.filters(i);
     const LayerShape& shape = filters.shape;
-    const size_t scratch = Split(shape, parallel.workers).shares * scratch_bytes(shape);
-    memory_bytes_ = math::max(memory_bytes_, buffer_bytes(i - 1) + buffer_bytes(i) + scratch);
-    auto* prepared = arena.take<uint8_t>(kernels::plain::measure_convolution(shape).prepared_bytes);
+    auto* prepared = arena.take<uint8_t>(kernels::fast::measure_convolution(shape).prepared_bytes);
     if (prepared == nullptr) continue;
-    kernels::plain::prepare_filters(filters, prepared);
+    kernels::fast::prepare_filters(filters, prepared);
     filters.prepared = prepared;
     layers_[i] = filters;
   }
+  memory_bytes_ = working_bytes(model, settings, kernels::fast::measure_convolution);
   memory_ = arena.take<uint8_t>(memory_bytes_);
   return arena.status();
 }
 
-// Layer -1 is the input.
-size_t Engine::buffer_bytes(int index) const {
-  if (index < 0) {
-    return settings_.holds_input ? aligned(model_.camera().width * model_.camera().height) : 0;
-  }
-  const bool last = index + 1 == model_.layer_count();
-  return aligned(model_.layer(index).shape.outputs() * (last ? sizeof(int32_t) : 1));
-}
-
 uint8_t* Engine::buffer(int index) const {
-  return index % 2 == 0 ? memory_ : memory_ + memory_bytes_ - buffer_bytes(index);
+  return index % 2 == 0 ? memory_
+                        : memory_ + memory_bytes_ - buffer_bytes(model_, settings_, index);
 }
 
 uint8_t* Engine::input_buffer() const { return settings_.holds_input ? buffer(-1) : nullptr; }
@@ -98,7 +114,7 @@ LayerOutput Engine::run_layer(int index, const GreyView& image) {
   LayerJob job{{layers_[index], image.data, image.stride, image.step, output, 0, shape.tiles(), 0,
                 shape.channels},
                Split(shape, settings_.parallel.workers),
-               memory_ + buffer_bytes(index & ~1)};
+               memory_ + buffer_bytes(model_, settings_, index & ~1)};
   if (index > 0) {
     job.whole.input = buffer(index - 1);
     job.whole.input_stride = shape.input_width * shape.input_channels;

@@ -32,6 +32,8 @@ struct LayerOutput {
 class Engine {
  public:
   Status init(const Model& model, const EngineSettings& settings, Arena& arena);
+  // Enough for init() with the plain or the Arm DSP kernels, whichever machine works it out.
+  static size_t firmware_workspace_bytes(const Model& model, const EngineSettings& settings);
 
   // Room for one input among the activations. It lasts until the second layer runs.
   uint8_t* input_buffer() const;
@@ -44,7 +46,6 @@ class Engine {
   int first_difference(const GreyView& image, const uint32_t* checksums);
 
  private:
-  size_t buffer_bytes(int index) const;
   uint8_t* buffer(int index) const;
 
   Model model_;

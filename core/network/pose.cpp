@@ -52,6 +52,12 @@ float detail_in(const GreyView& image, const Box& box) {
 
 }  // namespace
 
+Pose pose_of(const Model& model, const int32_t* outputs) {
+  const OutputScale* scales = model.output_scales();
+  const auto value = [&](int i) { return static_cast<float>(outputs[i]) * scales[i].scale; };
+  return {{value(0), value(1), value(2)}, value(3)};
+}
+
 Sighting sighting_of(const Pose& pose, const GreyView& image, const Camera& camera) {
   const Vector3& head = pose.head;
   if (!math::within(head.x, kNearest, kFurthest) || !math::is_finite(pose.phi)) return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/follow/perceiver.hpp"
+#include "core/network/model.hpp"
 
 namespace tagalong::network {
 
@@ -9,6 +10,9 @@ struct Pose {
   Vector3 head;   // m from the camera
   float phi = 0;  // rad, as Sighting::facing
 };
+
+// `outputs` are what Engine::run() returned.
+Pose pose_of(const Model& model, const int32_t* outputs);
 
 // A pose network has no output for presence, so nothing here can do better than even odds.
 constexpr float kMaxPoseConfidence = 0.5F;

@@ -20,10 +20,7 @@ Pose PosePerceiver::estimate(const GreyView& image) {
     const Camera& own = model_.camera();
     input = {engine_.input_buffer(), own.width, own.height, own.width};
   }
-  const int32_t* outputs = engine_.run(input);
-  const OutputScale* scales = model_.output_scales();
-  const auto value = [&](int i) { return static_cast<float>(outputs[i]) * scales[i].scale; };
-  return {{value(0), value(1), value(2)}, value(3)};
+  return pose_of(model_, engine_.run(input));
 }
 
 }  // namespace tagalong::network

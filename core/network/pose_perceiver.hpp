@@ -13,7 +13,6 @@ class PosePerceiver : public Perceiver {
 
   // The network's answer as it is. `image` has the size of the camera.
   Pose estimate(const GreyView& image);
-  // Defined here, so that callers built with RTTI get the type information that the core omits.
   Sighting perceive(const Frame& frame) override {
     const GreyView& image = frame.image;
     if (!image.valid() || image.width != camera_.width || image.height != camera_.height) return {};

@@ -50,9 +50,7 @@ IntegerLayer quantise_layer(const FloatLayer& layer, double input_step, bool las
     const double step = std::max({weight_step(layer, channel), least, 1e-20});
     const int first = channel * shape.taps();
     for (int i = 0; i < shape.taps(); ++i) {
-      const double steps = std::round(layer.weights[first + i] / step);
-      result.weights[first + tap_of(shape, i)] =
-          static_cast<int8_t>(std::clamp(steps, -128., 127.));
+      result.weights[first + tap_of(shape, i)] = quantise_weight(layer.weights[first + i], step);
     }
     const double sum_step = input_step * step;
     if (last) {
@@ -74,6 +72,10 @@ IntegerLayer quantise_layer(const FloatLayer& layer, double input_step, bool las
 }
 
 }  // namespace
+
+int8_t quantise_weight(float weight, double step) {
+  return static_cast<int8_t>(std::clamp(std::round(weight / step), -128.0, 127.0));
+}
 
 void calibrate(FloatNetwork& network, std::span<const GreyView> images) {
   network.check("the network");

@@ -16,6 +16,8 @@
 //                its biases are rounded to the input's step times the weights' step.
 namespace tagalong::network {
 
+int8_t quantise_weight(float weight, double step);
+
 // Gives each layer that has no range the one with the least squared error on `images`, which have
 // the size of the network's camera. A hundred varied ones are enough.
 void calibrate(FloatNetwork& network, std::span<const GreyView> images);

@@ -15,6 +15,7 @@ SECTIONS {
 
 data_image = LOADADDR(.data);
 flash_end = data_image + SIZEOF(.data);
+flash_payload = ORIGIN(FLASH) + 512K;
 stack_top = ORIGIN(RAM) + LENGTH(RAM);
 ASSERT(SIZEOF(.init_array) == 0, "static constructors never run here")
 ASSERT(stack_top - bss_end >= 4K, "under 4 KiB is left for the stack")
