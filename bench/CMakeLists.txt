@@ -25,12 +25,12 @@ target_link_libraries(tagalong_bench_support PUBLIC tagalong_host)
 target_compile_definitions(tagalong_bench_support PUBLIC
   TAGALONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TAGALONG_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
-find_package(OpenCV REQUIRED COMPONENTS calib3d tracking video)
+find_package(OpenCV REQUIRED COMPONENTS calib3d objdetect tracking video)
 file(GLOB suites CONFIGURE_DEPENDS suites/*.cpp)
 add_executable(tagalong-bench main.cpp ${suites})
 target_link_libraries(tagalong-bench PRIVATE
   tagalong_bench_support tagalong_commanding tagalong_learning
-  opencv_calib3d opencv_tracking opencv_video)
+  opencv_calib3d opencv_objdetect opencv_tracking opencv_video)
 
 add_custom_target(benchmarks ALL)
 add_dependencies(benchmarks tagalong-bench firmware programs)

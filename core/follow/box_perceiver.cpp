@@ -13,9 +13,10 @@ Status BoxPerceiver::init(Tracker* tracker, const Camera& camera, const RangeSet
   tracker_ = tracker;
   camera_ = camera;
   settings_ = settings;
+  box_height_ = settings.detected_height;
   const Status memory = ranger_.init(arena);
   if (const Status status = camera.check(); !status.ok()) return status;
-  if (!math::within(settings.box_height, 0.0F, 3.0F) ||
+  if (!math::within(settings.detected_height, 0.0F, 3.0F) || !math::within(settings.given_height, 0.0F, 3.0F) ||
       !math::within(settings.start_distance, 0.2F, 100.0F)) {
     return Status::refused("the box height must be up to 3 m, and the start distance 0.2 to 100 m");
   }
@@ -23,7 +24,16 @@ Status BoxPerceiver::init(Tracker* tracker, const Camera& camera, const RangeSet
   if (!math::within(rig.baseline, 0.0F, 2.0F) || !math::is_finite(rig.offset_x + rig.offset_y)) {
     return Status::refused("the stereo baseline must be up to 2 m, and its offset finite");
   }
+  if (settings.fixed_scale && rig.baseline == 0) {
+    return Status::refused("a box of fixed size gives no range, so it needs a calibrated stereo pair");
+  }
   return memory;
+}
+
+Status BoxPerceiver::start(const GreyView& image, const Box& box) {
+  const Status status = tracker_->start(image, box);
+  if (status.ok()) box_height_ = settings_.given_height;
+  return status;
 }
 
 // 0 when there is none to trust.
@@ -49,11 +59,12 @@ Sighting BoxPerceiver::perceive(const Frame& frame) {
       camera_.ray({box.centre_x(), box.y}).z - camera_.ray({box.centre_x(), box.y + box.height}).z;
   if (!(height_at_one_metre > 0)) return sighting;
   const float by_stereo = stereo_depth(frame, box);
-  if (settings_.box_height == 0) {
-    settings_.box_height =
+  if (settings_.fixed_scale && by_stereo == 0) return sighting;
+  if (box_height_ == 0) {
+    box_height_ =
         (by_stereo > 0 ? by_stereo : settings_.start_distance) * height_at_one_metre;
   }
-  const float by_box = settings_.box_height / height_at_one_metre;
+  const float by_box = box_height_ / height_at_one_metre;
   const bool use_stereo = by_stereo > 0 && by_stereo < kMostBeyondBox * by_box;
   const float depth = use_stereo ? by_stereo : by_box;
   const Vector3 ray = camera_.ray({box.centre_x(), box.centre_y()});

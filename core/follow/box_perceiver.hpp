@@ -7,10 +7,13 @@
 namespace tagalong {
 
 struct RangeSettings {
-  float box_height = 0;  // m that the tracker's box covers; 0 when unknown
-  float start_distance =
-      2;  // m to the person at the first sighting, from which an unknown one follows
-  StereoRig rig;
+  float detected_height = 0;  // m that the tracker's box covers without a call to start()
+  // The same for a box given to start(). With 0 it follows from the first sighting, which stereo
+  // measures or else is taken to be `start_distance` m away.
+  float given_height = 0;
+  float start_distance = 2;
+  StereoRig rig = {};
+  bool fixed_scale = false;  // the box never changes size, so only stereo gives range
 };
 
 // Turns any tracker's box into a position, by the paper's equations 4 to 8 on a true pinhole.
@@ -19,6 +22,7 @@ class BoxPerceiver : public Perceiver {
   // `tracker` outlives this.
   Status init(Tracker* tracker, const Camera& camera, const RangeSettings& settings, Arena& arena);
 
+  Status start(const GreyView& image, const Box& box);
   Sighting perceive(const Frame& frame) override;
 
  private:
@@ -28,6 +32,7 @@ class BoxPerceiver : public Perceiver {
   Camera camera_;
   RangeSettings settings_;
   StereoRanger ranger_;
+  float box_height_ = 0;  // m; 0 until it is known
 };
 
 }  // namespace tagalong

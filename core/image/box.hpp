@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/math.hpp"
+#include "core/image/view.hpp"
 
 namespace tagalong {
 
@@ -22,6 +23,10 @@ struct Box {
     return around(centre_x(), centre_y(), width * factor, height * factor);
   }
 };
+
+constexpr Box bounds_of(const GreyView& image) {
+  return {0, 0, static_cast<float>(image.width), static_cast<float>(image.height)};
+}
 
 constexpr float shared_area(const Box& a, const Box& b) {
   const float width = math::min(a.x + a.width, b.x + b.width) - math::max(a.x, b.x);

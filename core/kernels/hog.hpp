@@ -53,15 +53,23 @@ struct Filter {
 using CorrelateRow = void(const Filter& filter, const int16_t* const* feature_rows, int count,
                           int32_t* scores);
 
+// `features` against each of `units` rows of weights. `length` is a multiple of kDotMultiple, and
+// `units` of kDotUnits. Both arrays are aligned to 4 bytes.
+constexpr int kDotMultiple = 32;
+constexpr int kDotUnits = 2;
+using DotProducts = void(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums);
+
 namespace plain {
 CellHistograms cell_histograms;
 NormaliseBlocks normalise_blocks;
 CorrelateRow correlate_row;
+DotProducts dot_products;
 }  // namespace plain
 namespace tuned {
 CellHistograms cell_histograms;
 NormaliseBlocks normalise_blocks;
 CorrelateRow correlate_row;
+DotProducts dot_products;
 }  // namespace tuned
 
 }  // namespace tagalong::kernels

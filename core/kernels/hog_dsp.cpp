@@ -116,4 +116,27 @@ void correlate_row(const Filter& filter, const int16_t* const* feature_rows, int
                                      : correlate<0>)(filter, feature_rows, count, scores);
 }
 
+[[gnu::optimize("no-schedule-insns")]] void dot_products(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums) {
+  // Aligned pairs of words load in one instruction.
+  using Words [[gnu::may_alias, gnu::aligned(4)]] = uint64_t;
+  const auto* const first = reinterpret_cast<const Words*>(features);
+  const int stride = length / 4;
+  for (int unit = 0; unit < units; unit += 2) {
+    const auto* one = reinterpret_cast<const Words*>(weights) + unit * stride;
+    const Words* other = one + stride;
+    int32_t sum = 0, other_sum = 0;
+    for (const Words* from = first; from < first + stride; from += 8, one += 8, other += 8) {
+#pragma GCC unroll 8
+      for (int i = 0; i < 8; ++i) {
+        const uint64_t four = from[i];
+        const auto add = [four](uint64_t by, int32_t to) { return __smlad(four >> 32, by >> 32, __smlad(four, by, to)); };
+        sum = add(one[i], sum);
+        other_sum = add(other[i], other_sum);
+      }
+    }
+    sums[unit] = sum;
+    sums[unit + 1] = other_sum;
+  }
+}
+
 }  // namespace tagalong::kernels::tuned

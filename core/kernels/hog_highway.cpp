@@ -92,6 +92,19 @@ void correlate_row(const Filter& filter, const int16_t* const* feature_rows, int
   }
 }
 
+void dot_products(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums) {
+  const Positions d;
+  const Halves halves;
+  for (int unit = 0; unit < units; ++unit, weights += length) {
+    auto sum = hn::Zero(d);
+    HWY_UNROLL(2)
+    for (int i = 0; i < length; i += hn::Lanes(halves)) {
+      sum = hn::Add(sum, hn::WidenMulPairwiseAdd(d, hn::LoadU(halves, features + i), hn::LoadU(halves, weights + i)));
+    }
+    sums[unit] = hn::ReduceSum(d, sum);
+  }
+}
+
 }  // namespace tagalong::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -100,6 +113,7 @@ namespace tagalong::kernels {
 HWY_EXPORT(cell_histograms);
 HWY_EXPORT(normalise_blocks);
 HWY_EXPORT(correlate_row);
+HWY_EXPORT(dot_products);
 
 void tuned::cell_histograms(const uint8_t* pixels, int stride, int cell, const Orientations& bins,
                             int count, const Planes& out) {
@@ -111,6 +125,9 @@ void tuned::normalise_blocks(const Planes& blocks, int count, int floor, int ext
 void tuned::correlate_row(const Filter& filter, const int16_t* const* feature_rows, int count,
                           int32_t* scores) {
   HWY_DYNAMIC_DISPATCH(correlate_row)(filter, feature_rows, count, scores);
+}
+void tuned::dot_products(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums) {
+  HWY_DYNAMIC_DISPATCH(dot_products)(features, length, weights, units, sums);
 }
 }  // namespace tagalong::kernels
 #endif

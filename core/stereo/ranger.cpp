@@ -4,13 +4,15 @@ namespace tagalong {
 namespace {
 
 constexpr int kBlock = 13;
+// Matching is scaled to the box, so these cover any range for a baseline of up to 0.2 m.
+constexpr int kMinDisparity = -2, kLevels = 16;
 // The block stays on the person, and on the head of a head-and-shoulders box.
 constexpr float kShareOfBox = 0.55F;
 
 }  // namespace
 
-Status StereoRanger::init(Arena& arena, int min_disparity, int levels) {
-  return matcher_.init({1, min_disparity, levels, kBlock}, arena);
+Status StereoRanger::init(Arena& arena) {
+  return matcher_.init({1, kMinDisparity, kLevels, kBlock}, arena);
 }
 
 float StereoRanger::disparity(const Frame& frame, const Box& box, float offset_x, float offset_y) {

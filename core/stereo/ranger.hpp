@@ -15,8 +15,7 @@ struct StereoRig {
 // The disparity of the middle of a box, which for the Pocket Tracker is the head.
 class StereoRanger {
  public:
-  // More levels reach nearer, and further past an offset that is still unknown.
-  Status init(Arena& arena, int min_disparity = -2, int levels = 16);
+  Status init(Arena& arena);
 
   // In pixels of the image, or StereoMatcher::kNoMatch.
   float disparity(const Frame& frame, const Box& box, float offset_x, float offset_y);

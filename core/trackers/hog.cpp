@@ -12,8 +12,8 @@ Status HogLayout::check() const {
   if (!within(noise_floor, 1, 255)) return Status::refused("the noise floor must be 1 to 255");
   const int32_t sides[] = {window_width, window_height};
   for (const int32_t side : sides) {
-    if (!within(side, math::max<int32_t>(8, cell * block), 128)) {
-      return Status::refused("the window must be 8 to 128 pixels on each side, and hold a block");
+    if (!within(side, math::max<int32_t>(8, cell * block), 192)) {
+      return Status::refused("the window must be 8 to 192 pixels on each side, and hold a block");
     }
     if ((side - cell * block) % step() != 0) {
       return Status::refused("the cells and blocks must tile the window exactly");
@@ -40,7 +40,19 @@ Status HogRows::init(const HogLayout& layout, int max_columns, Arena& arena) {
   pixels_ = arena.take<uint8_t>((layout.cell + 2) * pixel_stride_);
   const int stored_rows = layout.block > 1 ? layout.block : 0;
   cells_ = arena.take<int16_t>(stored_rows * layout.cell_planes() * cell_plane_stride_);
+  row_ = arena.take<int16_t>(layout.planes() * plane_stride_);
   return arena.status();
+}
+
+void HogRows::describe(const GreyView& image, const Box& window, int16_t* features) {
+  const int columns = layout_.columns();
+  const int planes = layout_.planes();
+  extract(image, window.x, window.y, window.height / layout_.window_height, columns, layout_.rows(), [this](int) { return row_; },
+      [&](int) {
+        for (int plane = 0; plane < planes; ++plane, features += 2 * columns) {
+          __builtin_memcpy(features, row_ + plane * plane_stride_, 2 * columns * sizeof *features);
+        }
+      });
 }
 
 void HogRows::block_row(const Resampler& pixels, int row, int columns, int16_t* out) {

@@ -3,76 +3,69 @@
 namespace tagalong {
 namespace {
 
-constexpr float kLevelRatio = 1.26F;   // three levels to an octave
-constexpr float kRefineRatio = 1.12F;  // half a level
-constexpr int kLevelsBelowOwnSize = 1;
-constexpr float kMinScale = 0.6F;
+constexpr float kLevelRatio = 1.26F;  // three levels to an octave, from one below the model's size
+constexpr float kMinScale = 0.55F;
 // In larger frames, nobody is sought whose window is under this share of the shorter side.
 constexpr float kMinShareOfFrame = 0.1F;
-
-Box whole(const GreyView& image) {
-  return {0, 0, static_cast<float>(image.width), static_cast<float>(image.height)};
-}
+// Windows that reach the second stage. Each costs about as much as 200 windows of the scan.
+constexpr int kTrackingPlaces = 2, kSearchingPlaces = 6;
 
 // `region` shrunk to the image's size if need be, and moved inside it.
 Box moved_inside(const Box& region, const GreyView& image) {
   const float width = math::min<float>(region.width, image.width);
   const float height = math::min<float>(region.height, image.height);
-  return {math::clamp(region.x, 0.0F, image.width - width),
-          math::clamp(region.y, 0.0F, image.height - height), width, height};
+  return {math::clamp(region.x, 0.0F, image.width - width), math::clamp(region.y, 0.0F, image.height - height), width, height};
 }
 
 }  // namespace
 
 Status PocketTracker::init(const PocketModel& model, const PocketSettings& settings, Arena& arena) {
-  settings_ = settings;
-  locked_ = false;
-  next_level_ = 0;
   const HogLayout& layout = model.header.layout;
+  last_ = {};
+  next_level_ = 0;
+  settings_ = settings;
   settings_.search_width = math::max<int>(settings.search_width, layout.window_width * 3 / 2);
   settings_.search_height = math::max<int>(settings.search_height, layout.window_height * 3 / 2);
-  if (!math::within(settings.near_preference, 0.0F, 1000.0F) ||
-      !math::within(settings.scale_preference, 0.0F, 1000.0F) ||
-      !math::within(settings.keep_margin, 0.0F, 1000.0F) ||
-      !math::is_finite(settings.threshold_shift)) {
+  // It is the second stage that measures size.
+  settings_.search_scales = settings.search_scales && model.header.hidden_units > 0;
+  const Status scanning = scanner_.init(model, arena);
+  const Status checking = checker_.init(model, arena);
+  if (!math::within(settings.near_preference, 0.0F, 1000.0F) || !math::within(settings.keep_margin, 0.0F, 1000.0F) || !math::is_finite(settings.threshold_shift)) {
     return Status::refused("preferences and margins must be 0 to 1000, and the threshold finite");
   }
-  return scanner_.init(model, arena);
+  return scanning.ok() ? checking : scanning;
 }
 
 Status PocketTracker::check(const GreyView& image) const {
   const HogLayout& layout = model().layout;
   return image.valid() && image.width >= layout.window_width && image.height >= layout.window_height
-             ? Status()
-             : Status::refused("the frame is smaller than the detector's window");
+             ? Status() : Status::refused("the frame is smaller than the detector's window");
 }
 
 Status PocketTracker::start(const GreyView& image, const Box& box) {
-  locked_ = false;
+  last_ = {};
   next_level_ = 0;
   if (const Status status = check_start(image, box); !status.ok()) return status;
   // A box round a whole body has the head at its top.
-  const HogLayout& layout = model().layout;
-  const float fitting = math::min(box.width / layout.window_width, scale_of(box));
-  const float scale = settings_.search_scales ? math::max(fitting, smallest_scale(image)) : 1;
-  const float width = layout.window_width * scale;
-  last_ = {box.centre_x() - width / 2, box.y, width, layout.window_height * scale};
-  locked_ = true;
+  last_ = {true, sized(box, math::min(box.width / model().layout.window_width, scale_of(box)), image)};
+  last_.box.y = box.y;
   return check(image);
 }
 
 Track PocketTracker::update(const GreyView& image) {
-  const Track track = !check(image).ok() ? Track()
-                      : locked_ ? judge(search_near(image, last_), settings_.keep_margin)
-                                : judge(sweep(image, settings_.search_budget, next_level_));
-  locked_ = track.found;
-  last_ = track.box;
-  return track;
+  if (!check(image).ok()) {
+    last_ = {};
+  } else if (last_.found) {
+    last_ = judge(search_near(image), settings_.keep_margin);
+  } else {
+    last_ = judge(sweep(image, settings_.search_budget, kSearchingPlaces, next_level_));
+  }
+  return last_;
 }
 
-PocketTracker::Detection PocketTracker::detect(const GreyView& image) {
+Detection PocketTracker::detect(const GreyView& image) {
   int level = 0;
-  return check(image).ok() ? sweep(image, INT32_MAX, level) : Detection();
+  return check(image).ok() ? sweep(image, INT32_MAX, Shortlist::kCapacity, level) : Detection();
 }
 
 Track PocketTracker::judge(const Detection& detection, float margin) const {
@@ -85,24 +78,26 @@ float PocketTracker::smallest_scale(const GreyView& image) const {
   return math::max(kMinScale, kMinShareOfFrame * side / model().layout.window_height);
 }
 
-// Searches levels from `level` on until the budget is spent, and leaves `level` at the next.
-PocketTracker::Detection PocketTracker::sweep(const GreyView& image, int budget, int& level) {
-  float scale = 1;
-  int from_own_size = 0;
-  const float smallest = smallest_scale(image);
-  const auto climb = [&] {
-    scale *= kLevelRatio;
-    ++from_own_size;
-  };
-  if (settings_.search_scales) {
-    for (; from_own_size > -kLevelsBelowOwnSize; --from_own_size) scale /= kLevelRatio;
-    while (scale < smallest) climb();
-    for (int skipped = 0; skipped < level; ++skipped) climb();
-  }
+// The window on `box`'s centre that is nearest to `scale` among those that the image allows.
+Box PocketTracker::sized(const Box& box, float scale, const GreyView& image) const {
+  const float width = model().layout.window_width;
+  const float height = model().layout.window_height;
+  const float largest = math::min(image.width / width, image.height / height);
+  scale = settings_.search_scales ? math::clamp(scale, smallest_scale(image), largest) : 1;
+  return Box::around(box.centre_x(), box.centre_y(), width * scale, height * scale);
+}
 
-  Detection best;
-  for (int spent = 0;; ++level, climb()) {
-    const WindowGrid grid = scanner_.grid_in(whole(image), scale);
+// Searches levels from `level` on until the budget is spent, and leaves `level` at the next.
+Detection PocketTracker::sweep(const GreyView& image, int budget, int places, int& level) {
+  float scale = 1;
+  if (settings_.search_scales) {
+    scale /= kLevelRatio;
+    while (scale < smallest_scale(image)) scale *= kLevelRatio;
+    for (int skipped = 0; skipped < level; ++skipped) scale *= kLevelRatio;
+  }
+  Shortlist shortlist(places);
+  for (int spent = 0;; ++level, scale *= kLevelRatio) {
+    const WindowGrid grid = scanner_.grid_in(bounds_of(image), scale);
     const int windows = grid.columns * grid.rows;
     if (windows == 0 || (spent > 0 && !settings_.search_scales)) {
       level = 0;
@@ -110,98 +105,36 @@ PocketTracker::Detection PocketTracker::sweep(const GreyView& image, int budget,
     }
     if (spent > 0 && windows > budget - spent) break;
     spent += windows;
-    Detection found = best_window(image, grid, nullptr);
-    found.score -= settings_.scale_preference * math::abs(from_own_size);
-    if (found.score > best.score) best = found;
+    shortlist.scan(scanner_, image, grid);
   }
-  return best.box.height > 0 ? refine(image, best.box, 1) : best;
-}
 
-PocketTracker::Detection PocketTracker::search_near(const GreyView& image, const Box& last) {
-  const float scale = scale_of(last);
-  const Box region = Box::around(last.centre_x(), last.centre_y(), settings_.search_width * scale,
-                                 settings_.search_height * scale);
-  const Detection found =
-      best_window(image, scanner_.grid_in(moved_inside(region, image), scale), &last);
-  // Size changes slowly and is measured noisily, so it moves half way each frame.
-  return found.box.height > 0 ? refine(image, found.box, 0.5F) : found;
-}
-
-PocketTracker::Detection PocketTracker::best_window(const GreyView& image, const WindowGrid& grid,
-                                                    const Box* near) {
-  // The penalty grows with the square of the distance, here counted in steps of the grid.
-  const HogLayout& layout = model().layout;
-  const float steps_per_window = static_cast<float>(layout.window_height) / layout.step();
-  const float step = layout.step() * grid.scale;
-  const float penalty =
-      near != nullptr ? settings_.near_preference / (steps_per_window * steps_per_window) : 0;
-  const float near_column = near != nullptr ? (near->x - grid.x) / step : 0;
-  const float near_row = near != nullptr ? (near->y - grid.y) / step : 0;
-
-  Detection best;
-  int32_t sum_to_beat = INT32_MIN;  // spares processors without an FPU most of the float work
-  scanner_.scan(image, grid, [&](int first, int row, const int32_t* sums, int count) {
-    for (int i = 0; i < count; ++i) {
-      if (sums[i] <= sum_to_beat) continue;
-      const float dx = first + i - near_column;
-      const float dy = row - near_row;
-      const float loss = penalty * (dx * dx + dy * dy);
-      const float score = scanner_.score(sums[i]) - loss;
-      if (score <= best.score) continue;
-      best = {scanner_.window(grid, first + i, row), score};
-      sum_to_beat =
-          static_cast<int32_t>(math::clamp(sums[i] - loss / model().weight_scale, -2e9F, 2e9F));
-    }
-  });
-  return best;
-}
-
-PocketTracker::Detection PocketTracker::refine(const GreyView& image, const Box& box,
-                                               float scale_gain) {
-  const Detection same = peak_around(image, box);
-  if (!settings_.search_scales) return same;
-  const Detection smaller = peak_around(image, same.box.scaled(1 / kRefineRatio));
-  const Detection larger = peak_around(image, same.box.scaled(kRefineRatio));
-  const Detection& other = larger.score > smaller.score ? larger : smaller;
-  const float toward_other =
-      other.score > same.score
-          ? 1
-          : math::abs(math::peak_offset(smaller.score, same.score, larger.score));
-  const auto blend = [&](float from, float to) {
-    return from + scale_gain * toward_other * (to - from);
+  const auto checked = [&](const Detection& window) {
+    const Detection result = checker_.check(image, window);
+    return Detection{sized(result.box, scale_of(result.box), image), result.score};
   };
-  Box result{blend(same.box.x, other.box.x), blend(same.box.y, other.box.y),
-             blend(same.box.width, other.box.width), blend(same.box.height, other.box.height)};
-  const HogLayout& layout = model().layout;
-  const float largest = math::min(static_cast<float>(image.width) / layout.window_width,
-                                  static_cast<float>(image.height) / layout.window_height);
-  const float scale = scale_of(result);
-  result = result.scaled(math::clamp(scale, smallest_scale(image), largest) / scale);
-  return {result, math::max(same.score, other.score)};
+  Detection best;
+  for (const Detection& window : shortlist) {
+    const Detection candidate = checked(window);
+    if (candidate.score > best.score) best = candidate;
+  }
+  // Once aligned, a person scores higher and a look-alike seldom does.
+  return best.score > kNoScore ? checked(best) : best;
 }
 
-// The peak among the window `box` and its eight neighbours, to a fraction of a step.
-PocketTracker::Detection PocketTracker::peak_around(const GreyView& image, const Box& box) {
-  const float step = model().layout.step() * scale_of(box);
-  const WindowGrid grid{box.x - step, box.y - step, scale_of(box), 3, 3};
-  float scores[3][3] = {};
-  scanner_.scan(image, grid, [&](int, int row, const int32_t* sums, int) {
-    for (int column = 0; column < 3; ++column) scores[row][column] = scanner_.score(sums[column]);
-  });
-  int column = 1;
-  int row = 1;
-  for (int i = 0; i < 9; ++i) {
-    if (scores[i / 3][i % 3] > scores[row][column]) {
-      row = i / 3;
-      column = i % 3;
-    }
+Detection PocketTracker::search_near(const GreyView& image) {
+  const Box& last = last_.box;
+  const float scale = scale_of(last);
+  const Box region = Box::around(last.centre_x(), last.centre_y(), settings_.search_width * scale, settings_.search_height * scale);
+  Shortlist shortlist(kTrackingPlaces);
+  shortlist.scan(scanner_, image, scanner_.grid_in(moved_inside(region, image), scale), last, settings_.near_preference);
+  for (const Detection& window : shortlist) {
+    Detection found = checker_.check(image, window);
+    if (model().hidden_units > 0) found.score -= distance_penalty(window.box, last, settings_.near_preference);
+    // Size changes slowly and is measured noisily, so it moves part of the way each frame.
+    found.box = sized(found.box, scale + 0.6F * (scale_of(found.box) - scale), image);
+    if (judge(found, settings_.keep_margin).found || &window + 1 == shortlist.end()) return found;
   }
-  const float* across = scores[row];
-  const float x = column == 1 ? 1 + math::peak_offset(across[0], across[1], across[2]) : column;
-  const float y =
-      row == 1 ? 1 + math::peak_offset(scores[0][column], scores[1][column], scores[2][column])
-               : row;
-  return {scanner_.window(grid, x, y), scores[row][column]};
+  return {};
 }
 
 }  // namespace tagalong

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trackers/pocket_scanner.hpp"
+#include "core/trackers/pocket_checker.hpp"
 #include "core/trackers/tracker.hpp"
 
 namespace tagalong {
@@ -8,12 +8,11 @@ namespace tagalong {
 struct PocketSettings {
   int search_width = 96;  // px round the last detection, at the model's own scale
   int search_height = 56;
-  bool search_scales = true;   // false keeps the paper's single window size
-  float near_preference = 1;   // score lost by a window one window's height from the last detection
-  float scale_preference = 1;  // score lost per level of the pyramid away from the model's own size
-  float keep_margin = 2;       // how far under the threshold a tracked person may score
-  float threshold_shift = 0;   // added to the model's threshold
-  int search_budget = 3600;    // windows per searching frame; a longer sweep goes on in the next
+  bool search_scales = true;  // false keeps the paper's single window size
+  float near_preference = 1;  // score lost one window's height away from the last detection
+  float keep_margin = 2;      // how far under the threshold a tracked person may score
+  float threshold_shift = 0;  // added to the model's threshold
+  int search_budget = 3600;   // windows per searching frame; a longer sweep goes on in the next
 };
 
 // Tracking by detection: the best window near the last one, or in the whole frame while lost.
@@ -25,33 +24,26 @@ class PocketTracker : public Tracker {
   Status start(const GreyView& image, const Box& box) override;
   Track update(const GreyView& image) override;
 
-  struct Detection {
-    Box box;
-    float score = -1e30F;
-  };
   // The best window of the whole image at every scale, whatever came before.
   Detection detect(const GreyView& image);
-  Track judge(const Detection& detection) const { return judge(detection, 0); }
+  Track judge(const Detection& detection, float margin = 0) const;
 
   // Refuses an image that no window fits in.
   Status check(const GreyView& image) const;
-  bool locked() const { return locked_; }
+  bool searches_scales() const { return settings_.search_scales; }
   const PocketModel::Header& model() const { return scanner_.model(); }
 
  private:
-  Track judge(const Detection& detection, float margin) const;
   float scale_of(const Box& box) const { return box.height / model().layout.window_height; }
+  Box sized(const Box& box, float scale, const GreyView& image) const;
   float smallest_scale(const GreyView& image) const;
-  Detection sweep(const GreyView& image, int budget, int& level);
-  Detection search_near(const GreyView& image, const Box& last);
-  Detection best_window(const GreyView& image, const WindowGrid& grid, const Box* near);
-  Detection refine(const GreyView& image, const Box& box, float scale_gain);
-  Detection peak_around(const GreyView& image, const Box& box);
+  Detection sweep(const GreyView& image, int budget, int places, int& level);
+  Detection search_near(const GreyView& image);
 
   PocketScanner scanner_;
+  PocketChecker checker_;
   PocketSettings settings_;
-  bool locked_ = false;
-  Box last_;
+  Track last_;
   int next_level_ = 0;
 };
 

@@ -6,7 +6,7 @@ Status PocketScanner::init(const PocketModel& model, Arena& arena) {
   // A 128-pixel frame fits in one strip. Wider ones repeat a window's width of HOG per strip.
   constexpr int kMinStripWindows = 64;
   if (model.weights == nullptr) return Status::refused("no model was read");
-  model_ = model;
+  header_ = model.header;
   const HogLayout& layout = model.header.layout;
   max_blocks_ = math::round_up(layout.columns() + kMinStripWindows, kernels::kHogOverrun);
   const Status status = hog_.init(layout, max_blocks_, arena);

@@ -18,7 +18,7 @@ class PocketScanner {
  public:
   Status init(const PocketModel& model, Arena& arena);
 
-  const PocketModel::Header& model() const { return model_.header; }
+  const PocketModel::Header& model() const { return header_; }
 
   // As many windows as fit, centred in `region`; none if it is too small.
   WindowGrid grid_in(const Box& region, float scale) const;
@@ -44,7 +44,7 @@ class PocketScanner {
   }
 
  private:
-  PocketModel model_;
+  PocketModel::Header header_;
   kernels::Filter filter_{};
   HogRows hog_;
   int max_blocks_ = 0;

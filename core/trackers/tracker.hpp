@@ -30,8 +30,7 @@ inline Status check_start(const GreyView& image, const Box& box) {
   if (!math::within(box.width, 2.0F, kLongest) || !math::within(box.height, 2.0F, kLongest)) {
     return Status::refused("the box must be 2 to 8192 pixels on each side");
   }
-  const Box whole{0, 0, static_cast<float>(image.width), static_cast<float>(image.height)};
-  if (!math::is_finite(box.x + box.y) || shared_area(box, whole) <= 0) {
+  if (!math::is_finite(box.x + box.y) || shared_area(box, bounds_of(image)) <= 0) {
     return Status::refused("the box lies outside the frame");
   }
   return {};

@@ -15,5 +15,7 @@ CLI::Validator between(double low, double high);
 void add_source_options(CLI::App& app, SourceOptions& source);
 // --camera and --fov.
 void add_camera_options(CLI::App& app, CameraChoice& camera);
+// --baseline, whose default it sets.
+void add_baseline_option(CLI::App& app, float& baseline);
 
 }  // namespace tagalong::cli

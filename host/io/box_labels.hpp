@@ -18,6 +18,7 @@ struct LabelledImage {
   std::string split;  // in lower case
   std::string place;  // of its first row
 
+  bool is_test() const { return split.starts_with("test"); }
   bool empty() const { return boxes.empty() && !head; }
 };
 

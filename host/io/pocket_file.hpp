@@ -2,16 +2,31 @@
 
 #include <filesystem>
 #include <memory>
-#include <span>
 #include <string>
+#include <vector>
 
 #include "core/trackers/pocket.hpp"
 #include "host/io/workspace.hpp"
 
 namespace tagalong {
 
-// The bytes of a model file. `weights` are real numbers; the header's scale is chosen here.
-std::string pack_pocket_model(PocketModel::Header header, std::span<const float> weights);
+// A model in real numbers. Packing it sets the scales and the count of hidden units.
+struct PocketWeights {
+  struct Hidden {
+    PocketModel::HiddenUnit unit;
+    std::vector<float> weights;
+  };
+
+  PocketModel::Header header;
+  std::vector<float> scan;
+  std::vector<Hidden> hidden;
+};
+
+// The bytes of a model file.
+std::string pack_pocket_model(PocketWeights model);
+
+// Whether the file starts as a Pocket Tracker model does.
+bool is_pocket_model(const std::filesystem::path& path);
 
 // A model together with the bytes that it is read from.
 class PocketFile {

@@ -1,6 +1,5 @@
 #include "host/io/video_decoder.hpp"
 
-#include <chrono>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/videoio.hpp>
 
@@ -71,10 +70,7 @@ class VideoDecoder : public Decoder {
     if (decoded >= length || time_ + 1 / fps + kSlackSeconds >= static_cast<double>(length) / fps) {
       return;
     }
-    cv::VideoCapture packets("file:" + name_, cv::CAP_FFMPEG, {cv::CAP_PROP_FORMAT, -1});
-    size_t count = 0;
-    while (packets.grab()) ++count;
-    if (count < length) {
+    if (count_packets(name_) < length) {
       throw Error("{}: truncated or damaged: it ends after {} of {} frames", name_, decoded,
                   length);
     }
@@ -89,6 +85,13 @@ class VideoDecoder : public Decoder {
 };
 
 }  // namespace
+
+size_t count_packets(const fs::path& video) {
+  cv::VideoCapture packets("file:" + video.native(), cv::CAP_FFMPEG, {cv::CAP_PROP_FORMAT, -1});
+  size_t count = 0;
+  while (packets.grab()) ++count;
+  return count;
+}
 
 std::unique_ptr<Decoder> open_video(const std::string& name, double default_fps) {
   return std::make_unique<VideoDecoder>(name, default_fps);

@@ -1,0 +1,31 @@
+#include "host/follow/follow_run.hpp"
+
+#include <cmath>
+
+#include "host/follow/annotation.hpp"
+#include "host/follow/flight_log.hpp"
+#include "host/io/error.hpp"
+
+namespace tagalong {
+
+FollowRun::FollowRun(Perceiver& perceiver, const FollowSettings& settings, const fs::path& video, double fps)
+    : perceiver_(perceiver), settings_(settings) {
+  require(follower_.init(settings), "follow");
+  if (!video.empty()) video_.emplace(video, fps);
+}
+
+std::string FollowRun::step(const Capture& capture) {
+  const Sighting sighting = perceiver_.perceive(capture.frame);
+  const Guidance guidance = follower_.update(sighting, std::llround(capture.time * 1e6));
+  if (video_) video_->write(annotate(capture.frame.image, sighting, guidance, settings_));
+  ++frames_;
+  tracked_ += guidance.state == FollowState::kTracking ? 1 : 0;
+  return log_line(capture, sighting, guidance);
+}
+
+std::string FollowRun::finish() {
+  if (video_) video_->commit();
+  return fmt::format("{} frames: following in {}, hovering in {}", frames_, tracked_, frames_ - tracked_);
+}
+
+}  // namespace tagalong
