@@ -9,6 +9,7 @@ constexpr int kChannelsAtOnce = 32;
 // One window of a tile whose inputs are widened to 16 bits, and laid out as multiply_pairs() reads
 // them: two taps of each window in turn, then the next two.
 struct WidePatch {
+  static constexpr int kStemRow = kStemSide;
   static constexpr int kPairBytes = 4 * kTileWindows;
   uint8_t* bytes;
 

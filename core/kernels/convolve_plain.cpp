@@ -3,14 +3,28 @@
 namespace tagalong::kernels::plain {
 namespace {
 
-void multiply_pair(const int8_t* weights, const uint8_t* patches, int taps, TileSums* sums) {
+// The windows of a tile lie side by side for each tap, so that one pointer reaches them all.
+struct Patch {
+  static constexpr int kStemRow = kStemSide;
+  uint8_t* bytes;
+
+  void clear(int taps) const {
+    for (int tap = 0; tap < taps; ++tap) bytes[tap * kTileWindows] = 0;
+  }
+  void copy(int tap, const uint8_t* from, int count) const {
+    uint8_t* to = bytes + tap * kTileWindows;
+    for (int i = 0; i < count; ++i) to[i * kTileWindows] = from[i];
+  }
+};
+
+void multiply_pair(const int8_t* weights, const uint8_t* inputs, int taps, TileSums* sums) {
   TileSums even = {};
   TileSums odd = {};
-#pragma GCC unroll 4
-  for (int tap = 0; tap < taps; ++tap) {
+  for (const int8_t* end = weights + 2 * taps; weights != end;
+       weights += 2, inputs += kTileWindows) {
     for (int window = 0; window < kTileWindows; ++window) {
-      even[window] += weights[2 * tap] * patches[window * taps + tap];
-      odd[window] += weights[2 * tap + 1] * patches[window * taps + tap];
+      even[window] += weights[0] * inputs[window];
+      odd[window] += weights[1] * inputs[window];
     }
   }
   for (int window = 0; window < kTileWindows; ++window) {
@@ -29,7 +43,7 @@ void prepare_filters(const Filters& /*filters*/, uint8_t* /*prepared*/) {}
 
 void convolve(const Convolution& job, uint8_t* scratch) {
   const LayerShape shape = job.filters.shape;
-  const auto patch_of = [&](int window) { return BytePatch{scratch + window * shape.taps()}; };
+  const auto patch_of = [scratch](int window) { return Patch{scratch + window}; };
   const auto to_byte = [](int32_t value) {
     return static_cast<uint8_t>(math::clamp<int32_t>(value, 0, 255));
   };

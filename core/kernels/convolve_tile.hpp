@@ -5,6 +5,10 @@
 // What the forms of convolve() share: walking the tiles, and gathering each window's inputs.
 namespace tagalong::kernels {
 
+// A first layer has so many short rows that its usual shape, 5x5 on one channel, is worth
+// unrolling. A patch's kStemRow says how many taps to copy for each row, as more may be quicker.
+constexpr int kStemSide = 5;
+
 // The outputs of one tile, counted in pixels.
 struct Tile {
   int first_output;
@@ -13,6 +17,7 @@ struct Tile {
 
 // One window's inputs as consecutive bytes.
 struct BytePatch {
+  static constexpr int kStemRow = kStemSide;
   uint8_t* bytes;
 
   void clear(int taps) const { __builtin_memset(bytes, 0, taps); }
@@ -45,14 +50,11 @@ void gather_any_window(const Convolution& job, int left, int top, Patch patch) {
   }
 }
 
-// A first layer has so many short rows that its usual shape is worth unrolling.
-constexpr int kStemSide = 5;
-
 template <class Patch>
 inline void gather_stem_window(const uint8_t* from, ptrdiff_t stride, Patch patch) {
 #pragma GCC unroll 5
   for (int row = 0; row < kStemSide; ++row) {
-    patch.copy(row * kStemSide, from + row * stride, kStemSide);
+    patch.copy(row * kStemSide, from + row * stride, Patch::kStemRow);
   }
 }
 
@@ -66,7 +68,7 @@ inline void for_each_tile(const Convolution& job, PatchOf patch_of, Compute comp
   const auto gather = [&](int column, int row, int window) {
     const int left = column * shape.stride - shape.padding;
     const int top = row * shape.stride - shape.padding;
-    if (stem && math::within(left, 0, shape.input_width - kStemSide) &&
+    if (stem && math::within(left, 0, shape.input_width - decltype(patch_of(0))::kStemRow) &&
         math::within(top, 0, shape.input_height - kStemSide)) {
       gather_stem_window(job.input + top * job.input_stride + left, job.input_stride,
                          patch_of(window));

@@ -3,13 +3,14 @@
 namespace tagalong::network {
 namespace {
 
-constexpr float kNearest = 0.3F;   // m
-constexpr float kFurthest = 10;    // m
-constexpr float kBoxSide = 0.5F;   // m: the head and the shoulders
-constexpr float kFaintDetail = 1;  // grey levels; below this nobody is reported
-constexpr float kClearDetail = 4;  // grey levels; from here the confidence is at its highest
-constexpr int kCells = 8;          // on each side of the region that is examined
-constexpr int kSamples = 4;        // on each side of a cell
+constexpr float kNearest = 0.3F;      // m
+constexpr float kFurthest = 10;       // m
+constexpr float kBoxSide = 0.5F;      // m: the head and the shoulders
+constexpr float kFaintDetail = 1;     // grey levels; below this nobody is reported
+constexpr float kClearDetail = 4;     // grey levels; from here the confidence is at its highest
+constexpr float kLookAround = 0.75F;  // of the box
+constexpr int kCells = 8;             // on each side of the region that is examined
+constexpr int kSamples = 4;           // on each side of a cell
 
 // The contrast, in grey levels, that neither sensor noise nor smooth shading explains. Cell means
 // shed most of the noise, and their second differences shed the shading.
@@ -50,6 +51,20 @@ float detail_in(const GreyView& image, const Box& box) {
   return bend - 0.6F * noise;
 }
 
+// A network often points a little beside the head, so a blank box is looked around before it
+// counts as nobody.
+float detail_near(const GreyView& image, const Box& box) {
+  float most = detail_in(image, box);
+  for (int place = 0; place < 9 && most < kFaintDetail; ++place) {
+    const int right = place % 3 - 1;
+    const int down = place / 3 - 1;
+    const Box beside{box.x + right * box.width * kLookAround,
+                     box.y + down * box.height * kLookAround, box.width, box.height};
+    most = math::max(most, detail_in(image, beside));
+  }
+  return most;
+}
+
 }  // namespace
 
 Pose pose_of(const Model& model, const int32_t* outputs) {
@@ -69,7 +84,7 @@ Sighting sighting_of(const Pose& pose, const GreyView& image, const Camera& came
       !math::within(box.y, -box.height, 1.0F * camera.height)) {
     return {};
   }
-  const float detail = detail_in(image, box);
+  const float detail = detail_near(image, box);
   if (detail < kFaintDetail) return {};
   Sighting sighting;
   sighting.found = true;

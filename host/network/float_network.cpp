@@ -17,35 +17,48 @@ LayerShape next_input(const FloatNetwork& network) {
   return {last.width(), last.height(), last.channels};
 }
 
-// One row for each window along row `y` of the convolution, in the order of the layer's weights.
-void gather_windows(const LayerShape& shape, const float* input, int y, cv::Mat1f& windows) {
-  const int area = shape.kernel_width * shape.kernel_height;
-  windows = 0;
-  for (int x = 0; x < windows.rows; ++x) {
-    for (int cell = 0; cell < area; ++cell) {
-      const int row = y * shape.stride - shape.padding + cell / shape.kernel_width;
-      const int column = x * shape.stride - shape.padding + cell % shape.kernel_width;
-      if (row < 0 || row >= shape.input_height || column < 0 || column >= shape.input_width)
-        continue;
-      const float* pixel = input + (row * shape.input_width + column) * shape.input_channels;
-      for (int i = 0; i < shape.input_channels; ++i) windows(x, i * area + cell) = pixel[i];
+// A row for each of the engine's taps, with a column for each channel.
+cv::Mat1f weights_by_tap(const FloatLayer& layer) {
+  const cv::Mat turned = cv::Mat(layer.weights).reshape(1, layer.shape.channels).t();
+  cv::Mat1f ordered(turned.size());
+  for (int i = 0; i < turned.rows; ++i) {
+    std::copy_n(turned.ptr<float>(i), turned.cols, ordered[tap_of(layer.shape, i)]);
+  }
+  return ordered;
+}
+
+// Adds the window of convolution output (x, y) to `sums`. Most inputs are zero, and are skipped.
+void add_window(const LayerShape& shape, const cv::Mat1f& weights, const float* input, int x, int y,
+                std::span<float> sums) {
+  const int depth = shape.input_channels;
+  const cv::Rect window(x * shape.stride - shape.padding, y * shape.stride - shape.padding,
+                        shape.kernel_width, shape.kernel_height);
+  const cv::Rect inside = window & cv::Rect(0, 0, shape.input_width, shape.input_height);
+  for (int row = inside.y; row < inside.y + inside.height; ++row) {
+    const float* values = input + (row * shape.input_width + inside.x) * depth;
+    const int first_tap = ((row - window.y) * window.width + inside.x - window.x) * depth;
+    for (int i = 0; i < inside.width * depth; ++i) {
+      const float value = values[i];
+      if (value == 0) continue;
+      const float* tap = weights[first_tap + i];
+      for (size_t channel = 0; channel < sums.size(); ++channel)
+        sums[channel] += value * tap[channel];
     }
   }
 }
 
 std::vector<float> run_layer(const FloatLayer& layer, const float* input, bool rectified) {
   const LayerShape& shape = layer.shape;
-  const cv::Mat weights = cv::Mat(layer.weights).reshape(1, shape.channels);
+  const cv::Mat1f weights = weights_by_tap(layer);
   // Taking the maximum into this both rectifies and pools.
   std::vector<float> outputs(shape.outputs(), rectified ? 0.0F : -INFINITY);
-  cv::Mat1f windows(shape.width() * shape.pool, shape.taps());
-  cv::Mat1f sums;
+  std::vector<float> sums;
   for (int y = 0; y < shape.height() * shape.pool; ++y) {
-    gather_windows(shape, input, y, windows);
-    cv::gemm(windows, weights, 1, cv::noArray(), 0, sums, cv::GEMM_2_T);
-    for (int x = 0; x < sums.rows; ++x) {
+    for (int x = 0; x < shape.width() * shape.pool; ++x) {
+      sums = layer.biases;
+      add_window(shape, weights, input, x, y, sums);
       float* out = &outputs[(y / shape.pool * shape.width() + x / shape.pool) * shape.channels];
-      for (int i = 0; i < sums.cols; ++i) out[i] = std::max(out[i], sums(x, i) + layer.biases[i]);
+      for (size_t i = 0; i < sums.size(); ++i) out[i] = std::max(out[i], sums[i]);
     }
   }
   return outputs;

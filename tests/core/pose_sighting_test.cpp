@@ -53,7 +53,7 @@ TEST(PoseSighting, SeesNobodyInBlankOrCoveredFrames) {
     }
   }
   EXPECT_FALSE(sight(kAhead, [](int x, int) { return 1.5 * x; }).found);
-  EXPECT_FALSE(sight(kAhead, [](int x, int y) { return x < 80 ? 5 : squares(x, y); }).found);
+  EXPECT_FALSE(sight(kAhead, [](int x, int y) { return x < 95 ? 5 : squares(x, y); }).found);
 }
 
 TEST(PoseSighting, SeesNobodyAtAnImpossiblePosition) {

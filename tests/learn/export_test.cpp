@@ -17,7 +17,7 @@ using Words = std::vector<std::string>;
 
 const fs::path root = TAGALONG_SOURCE_DIR;
 
-// A folder with an export, and what else tests/data/use_export.c needs.
+// A folder with an export, and what else tests/data/use_export.c.in needs.
 class ExportedSource : public testing::Test {
  protected:
   void SetUp() override {
@@ -57,7 +57,8 @@ class ExportedSource : public testing::Test {
   void compile(const Words& compiler) const {
     run(compiler,
         {"-std=c++17", "-Wall", "-Wextra", "-Werror", "-fno-exceptions", "-c", "my_net.cpp"});
-    run(compiler, {"-std=c99", "-Wall", "-Werror", "-I.", "-c", root / "tests/data/use_export.c"});
+    run(compiler, {"-std=c99", "-Wall", "-Werror", "-I.", "-c", "-xc",
+                   root / "tests/data/use_export.c.in", "-o", "use_export.o"});
   }
 
   void run_on(Chip chip, const Words& compiler, const std::string& board) const {
