@@ -16,27 +16,20 @@ namespace {
 
 using namespace network;
 
-// No kernel's work depends on the weights, so random ones cost the same.
+// The kernels' work does not depend on the weights, so random ones cost the same.
 ModelFile frontnet() {
   const auto deployed = real_data("frontnet/bgaug-int8");
   return deployed ? read_deployed_frontnet(*deployed) : random_model(frontnet_layers(160, 32));
 }
 
-Figures emulate(Chip chip, const ModelFile& model, size_t frames) {
-  return summarise(run_firmware(chip, "frontnet", joined_pixels(pose_frames(frames)), sizeof(Pose),
-                                model.bytes()));
-}
-
-Figures on_cortex_m4() { return emulate(Chip::kCortexM4, frontnet(), 32); }
-
-Figures variants() {
-  Figures figures{{"160x16", emulate(Chip::kCortexM4, random_model(frontnet_layers(160, 16)), 4)},
-                  {"80x32, halving the frame",
-                   emulate(Chip::kCortexM4, random_model(frontnet_layers(80, 32)), 4)}};
+Figures on_chips(const ModelFile& model) {
+  const auto emulate = [&](Chip chip, size_t frames) {
+    return summarise(run_firmware(chip, "frontnet", joined_pixels(pose_frames(frames)),
+                                  sizeof(Pose), model.bytes()));
+  };
+  Figures figures = emulate(Chip::kCortexM4, 16);
   if (missing_tools(Chip::kRv32imc).empty()) {
-    Figures risc_v = emulate(Chip::kRv32imc, frontnet(), 4);
-    risc_v.erase("estimated_fps");  // which assumes a Cortex-M4's clock
-    figures["160x32 on RV32IMC"] = risc_v;
+    figures["rv32imc_instructions_mean"] = emulate(Chip::kRv32imc, 2)["instructions_mean"];
   }
   return figures;
 }
@@ -68,8 +61,11 @@ Figures on_host() {
       {"onnxruntime int8", row(microseconds([&](size_t i) { in_integers.run(float_frames[i]); }))}};
 }
 
-const Benchmark mcu("mcu", "frontnet", on_cortex_m4);
-const Benchmark mcu_variants("mcu", "frontnet-variants", variants);
+const Benchmark mcu("mcu", "frontnet", [] { return on_chips(frontnet()); });
+const Benchmark mcu_narrow("mcu", "frontnet-160x16",
+                           [] { return on_chips(random_model(frontnet_layers(160, 16))); });
+const Benchmark mcu_small("mcu", "frontnet-80x32",
+                          [] { return on_chips(random_model(frontnet_layers(80, 32))); });
 const Benchmark host("host", "frontnet", on_host);
 
 }  // namespace

@@ -12,8 +12,14 @@ constexpr float kLookAround = 0.75F;  // of the box
 constexpr int kCells = 8;             // on each side of the region that is examined
 constexpr int kSamples = 4;           // on each side of a cell
 
-// The contrast, in grey levels, that neither sensor noise nor smooth shading explains. Cell means
-// shed most of the noise, and their second differences shed the shading.
+// How far a block of four values is from any sum of a row pattern and a column pattern.
+int twist(int top_left, int top_right, int bottom_left, int bottom_right) {
+  return math::abs(top_left - top_right - bottom_left + bottom_right);
+}
+
+// The contrast, in grey levels, that the sensor does not explain. Cell means shed most of its
+// noise, and their twist sheds banding and smooth shading. What noise is left is judged from pixels
+// two apart, because compression and demosaicing make neighbours alike.
 float detail_in(const GreyView& image, const Box& box) {
   constexpr int kSide = kCells * kSamples;
   const int shorter = math::min(image.width, image.height);
@@ -25,30 +31,27 @@ float detail_in(const GreyView& image, const Box& box) {
   const int top =
       math::clamp(math::round_to_int(box.centre_y()) - side / 2, 0, image.height - side);
 
+  const auto at = [&](int x, int y) { return image.at(left + x * pitch, top + y * pitch); };
   int cells[kCells][kCells] = {};
-  int grain = 0;
-  for (int y = 0; y < kSide; y += 2) {
-    for (int x = 0; x < kSide; x += 2) {
-      const auto at = [&](int right, int down) {
-        return image.at(left + (x + right) * pitch, top + (y + down) * pitch);
-      };
-      const int falling = at(0, 0) + at(1, 1);
-      const int rising = at(1, 0) + at(0, 1);
-      cells[y / kSamples][x / kSamples] += falling + rising;
-      grain += math::abs(falling - rising);
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < kSide; ++x) cells[y / kSamples][x / kSamples] += at(x, y);
+  }
+  int coarse = 0;
+  for (int y = 1; y < kCells; ++y) {
+    for (int x = 1; x < kCells; ++x) {
+      coarse += twist(cells[y - 1][x - 1], cells[y - 1][x], cells[y][x - 1], cells[y][x]);
     }
   }
-  int bends = 0;
-  for (int line = 0; line < kCells; ++line) {
-    for (int i = 1; i + 1 < kCells; ++i) {
-      bends += math::abs(cells[line][i - 1] - 2 * cells[line][i] + cells[line][i + 1]) +
-               math::abs(cells[i - 1][line] - 2 * cells[i][line] + cells[i + 1][line]);
+  int fine = 0;
+  for (int y = 2; y < kSide; y += 2) {
+    for (int x = 2; x < kSide; x += 2) {
+      fine += twist(at(x - 2, y - 2), at(x, y - 2), at(x - 2, y), at(x, y));
     }
   }
-  const float bend = bends / (2.0F * kCells * (kCells - 2) * kSamples * kSamples);
-  const float noise = grain / (kSide * kSide / 4.0F);
-  // White noise alone makes `bend` 0.31 of `noise`.
-  return bend - 0.6F * noise;
+  constexpr float kCoarseCount = (kCells - 1) * (kCells - 1) * kSamples * kSamples;
+  constexpr float kFineCount = (kSide / 2.0F - 1) * (kSide / 2.0F - 1);
+  // White noise makes the first mean a quarter of the second, and compressed noise about half.
+  return coarse / kCoarseCount - 0.6F * fine / kFineCount;
 }
 
 // A network often points a little beside the head, so a blank box is looked around before it

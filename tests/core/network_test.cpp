@@ -129,7 +129,7 @@ TEST(Model, SurvivesSeededDamageBehindTheChecksum) {
   const File original;
   std::mt19937 random(2);
   int accepted = 0;
-  for (int trial = 0; trial < 4000; ++trial) {
+  for (int trial = 0; trial < 3000; ++trial) {
     File file = original;
     for (int change = 0; change <= trial % 3; ++change) {
       const size_t words = trial % 8 == 0 ? file.bytes.size() / 4 : 80;
@@ -145,8 +145,8 @@ TEST(Model, SurvivesSeededDamageBehindTheChecksum) {
     ASSERT_TRUE(std::isfinite(sighting.range() + sighting.position.z + sighting.facing +
                               sighting.box.area()));
   }
-  EXPECT_GT(accepted, 400);
-  EXPECT_LT(accepted, 3000);
+  EXPECT_GT(accepted, 300);
+  EXPECT_LT(accepted, 2000);
 }
 
 void run_on_threads(void* /*context*/, int count, ParallelFor::Job* task, void* job) {

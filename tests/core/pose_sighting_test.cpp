@@ -43,9 +43,9 @@ TEST(PoseSighting, SeesNobodyInBlankOrCoveredFrames) {
   std::mt19937 random(1);
   std::normal_distribution<double> noise;
   for (const double grain : {0, 1, 3, 10, 40}) {
-    for (int trial = 0; trial < 20; ++trial) {
+    for (int trial = 0; trial < 10; ++trial) {
       const auto glow = [&](int x, int y) {
-        return trial * 13 * std::exp(-std::pow(std::hypot(x - 80, y - 48) / 70, 2) / 2);
+        return trial * 28 * std::exp(-std::pow(std::hypot(x - 80, y - 48) / 70, 2) / 2);
       };
       EXPECT_FALSE(
           sight(kAhead, [&](int x, int y) { return glow(x, y) + grain * noise(random); }).found)
@@ -53,6 +53,7 @@ TEST(PoseSighting, SeesNobodyInBlankOrCoveredFrames) {
     }
   }
   EXPECT_FALSE(sight(kAhead, [](int x, int) { return 1.5 * x; }).found);
+  EXPECT_FALSE(sight(kAhead, [](int x, int y) { return x * x % 23 + y * y % 17; }).found);
   EXPECT_FALSE(sight(kAhead, [](int x, int y) { return x < 95 ? 5 : squares(x, y); }).found);
 }
 

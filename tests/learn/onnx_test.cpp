@@ -92,6 +92,23 @@ TEST_F(Onnx, ThePublishedFrontnetsRunAlikeInOnnxRuntime) {
   expect_as_runtime(PoseModel(deployed), onnx_bytes(dequantise(deployed.model())), 0.03F);
 }
 
+TEST_F(Onnx, QuantisingThePublishedFrontnetKeepsItsAnswers) {
+  SKIP_WITHOUT_DATA();
+  FloatNetwork network = read_onnx(test::data("frontnet/Frontnet160x32.onnx"));
+  const std::vector<cv::Mat> frames = bench::pose_frames(64);
+  std::vector<GreyView> calibration;
+  for (size_t i = 0; i < frames.size(); i += 2) calibration.push_back(view_of(frames[i]));
+  calibrate(network, calibration);
+  const auto integers = PoseModel(quantise(network)).estimator(network.camera);
+  double error = 0;
+  for (size_t i = 1; i < frames.size(); i += 2) {
+    const Pose pose = integers->estimate(view_of(frames[i]));
+    error += cv::norm(std::vector{pose.head.x, pose.head.y, pose.head.z, pose.phi},
+                      network.run(view_of(frames[i])), cv::NORM_L1);
+  }
+  EXPECT_LT(error / (4 * 32), 0.01);
+}
+
 TEST_F(Onnx, FoldsBatchNormalisationAndALateBias) {
   add_input(insert_after(model.graph().node_size() - 1, "Add"), {1, 2, 3, 4});
   onnx::NodeProto& normalisation = insert_after(0, "BatchNormalization");

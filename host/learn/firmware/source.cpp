@@ -25,7 +25,7 @@ constexpr std::string_view kDspKernel =
     ;
 
 constexpr std::string_view kHeader =
-    R"(/* A pose network in integers, written by `tagalong export`. MIT licence for the code.
+    R"(/* A pose network in integers, written by `tagalong export`.
  * It takes {width}x{height} grey frames from a camera with fx {fx}, fy {fy}, cx {cx} and cy {cy}. */
 #ifndef {macro}_H
 #define {macro}_H
