@@ -18,10 +18,10 @@ void run_backwards(void* /*context*/, int count, network::ParallelFor::Job* task
 // For tests: the CRC-32 of each layer's output, with the work split as for two cores. The model's
 // input is the top left of a 160x96 frame.
 int firmware_main() {
-  static uint8_t pixels[96][160];
+  static workload::PoseFrame frame;
   const auto serve = [](const network::Model& model, network::PosePerceiver& perceiver) {
-    const GreyView image{pixels[0], model.camera().width, model.camera().height, sizeof pixels[0]};
-    return workload::serve(pixels, [&] {
+    const GreyView image = frame.top_left(model.camera());
+    return workload::serve(frame, [&] {
       Checksums checksums{};
       for (int i = 0; i < model.layer_count(); ++i) {
         const network::LayerOutput output = perceiver.engine().run_layer(i, image);

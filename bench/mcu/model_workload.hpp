@@ -5,6 +5,15 @@
 
 namespace tagalong::workload {
 
+struct PoseFrame {
+  static constexpr Camera kCamera{160, 96, 90, 90, 80, 48};
+  uint8_t pixels[kCamera.width * kCamera.height];
+
+  GreyView top_left(const Camera& size) const {
+    return {pixels, size.width, size.height, kCamera.width};
+  }
+};
+
 // Sets up the model that the emulator put in flash, then returns `use(model, perceiver)`. The
 // workspace goes on the stack, so that the footprint is just what this model needs.
 template <class Use>

@@ -18,8 +18,14 @@ constexpr int kLanes = hn::MaxLanes(Words());
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
 using Weight = int8_t;
 
-struct Patch : BytePatch {
+struct Patch {
   static constexpr int kStemRow = 8;
+  uint8_t* bytes;
+
+  void clear(int taps) const { __builtin_memset(bytes, 0, taps); }
+  void copy(int tap, const uint8_t* from, int count) const {
+    __builtin_memcpy(bytes + tap, from, count);
+  }
 };
 
 HWY_INLINE Sums multiply_add(Sums inputs, Sums weights, Sums sums) {
@@ -29,10 +35,11 @@ HWY_INLINE Sums multiply_add(Sums inputs, Sums weights, Sums sums) {
 #else
 using Weight = int16_t;
 
-struct Patch : BytePatch {
+struct Patch {
   static constexpr int kStemRow = 8;
+  uint8_t* bytes;
 
-  void clear(int taps) const { BytePatch::clear(2 * taps); }
+  void clear(int taps) const { __builtin_memset(bytes, 0, 2 * taps); }
   void copy(int tap, const uint8_t* from, int count) const {
     widen<1>(tap, from, widen<8>(tap, from, widen<2 * kLanes>(tap, from, 0, count), count), count);
   }
@@ -150,7 +157,7 @@ HWY_FLATTEN void convolve(const Convolution& job, uint8_t* scratch) {
   uint8_t* filling = scratch;
   uint8_t* filled = scratch + kTileWindows * patch_bytes(steps);
   Tile waiting{0, 0};
-  const auto patch_of = [&](int window) { return Patch{{filling + window * patch_bytes(steps)}}; };
+  const auto patch_of = [&](int window) { return Patch{filling + window * patch_bytes(steps)}; };
   for_each_tile(job, patch_of, [&](Tile tile) {
     if (waiting.outputs > 0) convolve_tile(job, waiting, filled, steps);
     waiting = tile;

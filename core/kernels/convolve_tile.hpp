@@ -15,17 +15,8 @@ struct Tile {
   int outputs;
 };
 
-// One window's inputs as consecutive bytes.
-struct BytePatch {
-  static constexpr int kStemRow = kStemSide;
-  uint8_t* bytes;
-
-  void clear(int taps) const { __builtin_memset(bytes, 0, taps); }
-  void copy(int tap, const uint8_t* from, int count) const {
-    __builtin_memcpy(bytes + tap, from, count);
-  }
-};
-
+// A Patch holds one window's inputs in its form's own layout. It has clear(taps), which zeroes it,
+// and copy(first tap, from, count).
 template <class Patch>
 void gather_any_window(const Convolution& job, int left, int top, Patch patch) {
   const LayerShape shape = job.filters.shape;

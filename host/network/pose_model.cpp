@@ -80,6 +80,9 @@ bool is_onnx_name(const fs::path& path) { return lower_case(path.extension().nat
 
 PoseModel load_pose_model(const fs::path& path, OnnxReader* read_onnx) {
   if (fs::is_directory(path)) return PoseModel(read_deployed_frontnet(path));
+  if (path.extension() == ".pt" || path.extension() == ".pth") {
+    throw Error("{}: a PyTorch checkpoint is not a model; export it to ONNX first", path);
+  }
   if (!is_onnx_name(path)) return PoseModel(read_model_file(path));
   if (read_onnx == nullptr) {
     throw Error("{}: ONNX cannot be read here; convert it with `tagalong export`", path);

@@ -38,19 +38,21 @@ struct PoseOptions {
     const network::PoseModel loaded = open_model(model);
     check_distinct({out}, {source.name, model, camera.camera});
     Source frames(source);
+    const auto estimator_for = [&](const GreyView& image) {
+      return loaded.estimator(loaded.camera_for(camera, image.width, image.height));
+    };
+    auto estimator = estimator_for(frames.first().frame.image);
     Output output(out);
     output.write("file,x,y,z,phi,confidence\n");
     std::optional<GracefulStop> stop;
     if (frames.live()) stop.emplace();
     Progress progress("pose", frames.length());
-    std::unique_ptr<network::PoseEstimator> estimator;
     while (!stop_requested()) {
       const std::optional<Capture> capture = frames.next();
       if (!capture) break;
       const GreyView& image = capture->frame.image;
-      if (!estimator || estimator->camera().width != image.width ||
-          estimator->camera().height != image.height) {
-        estimator = loaded.estimator(loaded.camera_for(camera, image.width, image.height));
+      if (estimator->camera().width != image.width || estimator->camera().height != image.height) {
+        estimator = estimator_for(image);
       }
       output.write(csv_row(capture->name, estimator->perceive(capture->frame)));
       if (frames.live()) output.flush();
