@@ -216,6 +216,11 @@ nlohmann::ordered_json pose_score_json(const PoseTest& test) {
   return json;
 }
 
+void add_pose_scores(Report& report, const PoseTest& test) {
+  report.heading(fmt::format("{}: {} frames", test.name, test.records.size()));
+  report.table(pose_score_table(test));
+}
+
 void add_pose_comparison(Report& report, const std::vector<PoseTest>& tests) {
   report.paragraph(
       "R2 is 1 for a perfect model and 0 for one that always answers the mean label. MAE is the "
@@ -224,8 +229,7 @@ void add_pose_comparison(Report& report, const std::vector<PoseTest>& tests) {
   report.plot(bar_figure(tests, &PoseScores::mae, "MAE (lower is better)", "m, or rad for phi"));
   for (const PoseTest& test : tests) {
     const std::vector<Model> models = models_of(test);
-    report.heading(fmt::format("{}: {} frames", test.name, test.records.size()));
-    report.table(pose_score_table(test));
+    add_pose_scores(report, test);
     if (models.size() < test.runs.size()) {
       report.paragraph(
           "Scores are means over the seeds, with the standard deviation in brackets. The figures "

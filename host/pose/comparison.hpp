@@ -30,6 +30,9 @@ Table pose_score_table(const PoseTest& test);
 // with an entry for each run, and the same scores under "mean_label".
 nlohmann::ordered_json pose_score_json(const PoseTest& test);
 
+// A heading and the table.
+void add_pose_scores(Report& report, const PoseTest& test);
+
 // The paper's figures: R2 and MAE on the first test as bars and on the second as diamonds; then,
 // for each test, its scores and each variable's scatter and time series.
 void add_pose_comparison(Report& report, const std::vector<PoseTest>& tests);

@@ -13,17 +13,15 @@
 namespace tagalong {
 namespace {
 
-// Labels past these were written in other units.
-constexpr double kMaxMetres = 50;
 constexpr double kMaxRadians = 2 * std::numbers::pi + 0.01;
 
 PoseLabel read_label(const Csv::Row& row) {
   PoseLabel label{};
   for (const PoseVariable axis : {kPoseX, kPoseY, kPoseZ}) {
     const double metres = row.number(kPoseVariableNames[axis]);
-    if (std::abs(metres) > kMaxMetres) {
+    if (std::abs(metres) > kMaxLabelMetres) {
       throw Error("{}: {} is {}, over the limit of {} m; positions are in metres", row.place(),
-                  kPoseVariableNames[axis], metres, kMaxMetres);
+                  kPoseVariableNames[axis], metres, kMaxLabelMetres);
     }
     label[axis] = static_cast<float>(metres);
   }
@@ -50,6 +48,10 @@ void check_known(const std::vector<std::string>& names, const std::vector<std::s
 }
 
 }  // namespace
+
+std::string to_string(const PoseLabel& label) {
+  return fmt::format("{:.2f}", fmt::join(label, " "));
+}
 
 double wrapped_angle(double radians) { return std::remainder(radians, 2 * std::numbers::pi); }
 
@@ -97,12 +99,14 @@ std::vector<PoseRecord> PoseData::records() const {
   return records;
 }
 
-Camera PoseData::camera_for(int width, int height) const {
-  if (camera.given()) return camera.resolve(width, height);
+CameraChoice PoseData::camera_choice() const {
   const fs::path own = table().parent_path() / kCameraFile;
-  if (fs::exists(own)) return read_calibration(own, width, height);
-  throw UsageError("which camera took these {}x{} frames? There is no {}; give --camera or --fov",
-                   width, height, own);
+  return camera.given() || !fs::exists(own) ? camera : CameraChoice{own, {}};
+}
+
+void check_spares(const fs::path& output, const std::vector<PoseRecord>& records) {
+  if (!fs::exists(output)) return;
+  for (const PoseRecord& record : records) check_distinct({output}, {record.image, record.mask});
 }
 
 fs::path mask_path(const fs::path& image, const fs::path& root, const fs::path& masks) {

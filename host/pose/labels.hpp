@@ -16,6 +16,11 @@ using PoseLabel = std::array<float, 4>;
 enum PoseVariable { kPoseX, kPoseY, kPoseZ, kPosePhi };
 inline constexpr std::array<const char*, 4> kPoseVariableNames{"x", "y", "z", "phi"};
 
+// A position past this was written in another unit.
+constexpr double kMaxLabelMetres = 50;
+
+// "x y z phi", to two decimals.
+std::string to_string(const PoseLabel& label);
 // Into -pi..pi.
 double wrapped_angle(double radians);
 // The label of the same picture seen in a mirror.
@@ -53,13 +58,16 @@ struct PoseData {
   std::filesystem::path table() const;
   // The selected rows, of which there is at least one. No image is opened.
   std::vector<PoseRecord> records() const;
-  // The camera that took a frame of this size.
-  Camera camera_for(int width, int height) const;
+  // `camera`, or else the data set's own calibration if it has one.
+  CameraChoice camera_choice() const;
 };
 
 inline constexpr const char* kLabelsFile = "labels.csv";
 inline constexpr const char* kCameraFile = "camera.yaml";
 inline constexpr const char* kMasksFolder = "masks";
+
+// Refuses an output that would replace one of these images or masks.
+void check_spares(const std::filesystem::path& output, const std::vector<PoseRecord>& records);
 
 // Where `masks` keeps the mask of an image under `root`: the same relative name, as a PNG.
 std::filesystem::path mask_path(const std::filesystem::path& image,

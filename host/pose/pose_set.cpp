@@ -2,12 +2,13 @@
 
 #include <map>
 #include <mutex>
-#include <opencv2/imgproc.hpp>
 
+#include "core/image/camera_map.hpp"
 #include "host/io/error.hpp"
 #include "host/io/files.hpp"
 #include "host/io/images.hpp"
 #include "host/io/parallel_reading.hpp"
+#include "host/io/workspace.hpp"
 
 namespace tagalong {
 namespace {
@@ -25,31 +26,21 @@ Camera tallest_view(const Camera& source) {
   return view;
 }
 
-// From frames of one size to the network's camera.
+// From frames of one size to the network's camera, exactly as in flight.
 class Mapping {
  public:
-  explicit Mapping(const Camera& source) {
-    const Camera view = tallest_view(source);
-    places_.create(view.height, view.width);
-    for (int y = 0; y < view.height; ++y) {
-      for (int x = 0; x < view.width; ++x) {
-        const Pixel seen = source.project(view.ray({x + 0.5F, y + 0.5F}));
-        places_(y, x) = {seen.x - 0.5F, seen.y - 0.5F};
-      }
-    }
-  }
+  explicit Mapping(const Camera& source)
+      : view_(tallest_view(source)), map_("the camera", source, view_) {}
 
-  cv::Mat image(const cv::Mat& pixels) const { return mapped(pixels, cv::BORDER_REPLICATE); }
-  cv::Mat mask(const cv::Mat& pixels) const { return mapped(pixels, cv::BORDER_CONSTANT); }
-
- private:
-  cv::Mat mapped(const cv::Mat& pixels, int border) const {
-    cv::Mat out;
-    cv::remap(pixels, out, places_, cv::noArray(), cv::INTER_LINEAR, border);
+  cv::Mat operator()(const cv::Mat& pixels) const {
+    cv::Mat out(view_.height, view_.width, CV_8U);
+    map_.apply(view_of(pixels), out.data);
     return out;
   }
 
-  cv::Mat2f places_;
+ private:
+  Camera view_;
+  WithWorkspace<CameraMap> map_;
 };
 
 class Mappings {
@@ -60,7 +51,7 @@ class Mappings {
     const std::lock_guard lock(mutex_);
     const std::pair key(size.width, size.height);
     if (!by_size_.contains(key))
-      by_size_.try_emplace(key, data_.camera_for(size.width, size.height));
+      by_size_.try_emplace(key, data_.camera_choice().resolve(size.width, size.height));
     return by_size_.at(key);
   }
 
@@ -70,23 +61,12 @@ class Mappings {
   std::map<std::pair<int, int>, Mapping> by_size_;
 };
 
-cv::Mat read_mask(const fs::path& path, cv::Size size) {
-  if (!fs::exists(path)) throw Error("{}: the mask is missing; `masks` makes it", path);
-  const cv::Mat mask = read_grey(path);
-  if (mask.size() != size) {
-    throw Error("{}: a mask of {}x{} for an image of {}x{}", path, mask.cols, mask.rows, size.width,
-                size.height);
-  }
-  // Labelling tools often write 0 and 1.
-  return cv::norm(mask, cv::NORM_INF) == 1 ? mask * 255 : mask;
-}
-
 void load_frame(PoseFrame& frame, Mappings& mappings, WithMasks with_masks) {
   const cv::Mat pixels = read_grey(frame.record.image);
   const Mapping& mapping = mappings.for_size(pixels.size());
-  frame.image = mapping.image(pixels);
+  frame.image = mapping(pixels);
   if (with_masks == WithMasks::kNo) return;
-  const cv::Mat mask = mapping.mask(read_mask(frame.record.mask, pixels.size()));
+  const cv::Mat mask = mapping(read_mask(frame.record.mask, pixels.size()));
   if (cv::hasNonZero(mask)) frame.mask = std::make_shared<PackedMask>(mask);
 }
 
@@ -108,17 +88,21 @@ PoseSet load_pose_set(const PoseData& data, WithMasks with_masks) {
   PoseSet set;
   for (PoseRecord& record : data.records()) set.emplace_back().record = std::move(record);
   Mappings mappings(data);
-  read_in_parallel("frames", set.size(), [&](size_t i) {
-    try {
-      load_frame(set[i], mappings, with_masks);
-    } catch (const UsageError&) {
-      throw;
-    } catch (const Error& error) {
-      throw Error("{}: {}", set[i].record.place, error.what());
-    }
-  });
+  read_in_parallel("frames", set.size(),
+                   [&](size_t i) { load_frame(set[i], mappings, with_masks); });
   if (with_masks == WithMasks::kYes) note_empty_masks(set);
   return set;
+}
+
+cv::Mat read_mask(const fs::path& path, cv::Size size) {
+  if (!fs::exists(path)) throw Error("{}: the mask is missing; `tagalong masks` makes it", path);
+  const cv::Mat mask = read_grey(path);
+  if (mask.size() != size) {
+    throw Error("{}: a mask of {}x{} for an image of {}x{}", path, mask.cols, mask.rows, size.width,
+                size.height);
+  }
+  // Labelling tools often write 0 and 1.
+  return cv::norm(mask, cv::NORM_INF) == 1 ? mask * 255 : mask;
 }
 
 std::vector<PoseRecord> records_of(const PoseSet& set) {

@@ -36,6 +36,9 @@ enum class WithMasks { kNo, kYes };
 // Reads the selected frames into memory. One error names the images and masks that are unusable.
 PoseSet load_pose_set(const PoseData& data, WithMasks with_masks);
 
+// From 0 on the background to 255 on the person. It must have the size of its image.
+cv::Mat read_mask(const std::filesystem::path& path, cv::Size size);
+
 std::vector<PoseRecord> records_of(const PoseSet& set);
 PoseSet subset(const PoseSet& set, const PoseSelection& selection);
 

@@ -1,19 +1,34 @@
 #include "host/report/sheet.hpp"
 
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 namespace tagalong {
 
+cv::Size tile_size(cv::Size picture) {
+  const double scale = 160.0 / std::max(picture.width, picture.height);
+  return {std::max(cvRound(picture.width * scale), 1),
+          std::max(cvRound(picture.height * scale), 1)};
+}
+
+cv::Mat resized(const cv::Mat& picture, cv::Size size) {
+  const bool shrinks = size.width <= picture.cols && size.height <= picture.rows;
+  cv::Mat out;
+  cv::resize(picture, out, size, 0, 0, shrinks ? cv::INTER_AREA : cv::INTER_LINEAR_EXACT);
+  return out;
+}
+
 cv::Mat contact_sheet(const std::vector<cv::Mat>& tiles, int columns) {
   constexpr int kGap = 4;
   const int count = static_cast<int>(tiles.size());
-  const cv::Size pitch = tiles.at(0).size() + cv::Size(kGap, kGap);
+  const cv::Size pitch(std::ranges::max(tiles, {}, &cv::Mat::cols).cols + kGap,
+                       std::ranges::max(tiles, {}, &cv::Mat::rows).rows + kGap);
   columns = std::min(columns, count);
   cv::Mat sheet((count + columns - 1) / columns * pitch.height + kGap, columns * pitch.width + kGap,
                 tiles[0].type(), cv::Scalar::all(255));
   for (int i = 0; i < count; ++i) {
     const cv::Point corner(kGap + i % columns * pitch.width, kGap + i / columns * pitch.height);
-    tiles[i].copyTo(sheet({corner, tiles[0].size()}));
+    tiles[i].copyTo(sheet({corner, tiles[i].size()}));
   }
   return sheet;
 }

@@ -14,12 +14,11 @@ namespace {
 // Under the picture its label, and on it a tick at each edge in line with the head. The pitch crop
 // moves the head up and down without changing the label, so the height is not marked.
 cv::Mat labelled(const cv::Mat& picture, const PoseLabel& label) {
-  cv::Mat tile = captioned(picture, fmt::format("{:.2f} {:.2f} {:.2f} {:.2f}", label[kPoseX],
-                                                label[kPoseY], label[kPoseZ], label[kPosePhi]));
+  cv::Mat tile = captioned(picture, to_string(label));
   if (label[kPoseX] < 0.01F) return tile;
   const int column = cvFloor(kPoseCamera.project({label[kPoseX], label[kPoseY], 0}).x);
   for (const int top : {0, picture.rows - 6}) {
-    cv::rectangle(tile, cv::Rect(column - 1, top, 2, 6), {0, 160, 255}, cv::FILLED);
+    cv::rectangle(tile, cv::Rect(column - 1, top, 2, 6), kMarkColour, cv::FILLED);
   }
   return tile;
 }
@@ -44,10 +43,7 @@ struct Augment {
 
   void run() const {
     PoseSet set = load_pose_set(data, augmentation.with_masks());
-    std::vector<fs::path> inputs{data.table()};
-    for (const PoseFrame& frame : set)
-      inputs.insert(inputs.end(), {frame.record.image, frame.record.mask});
-    if (fs::exists(out)) check_distinct({out}, inputs);
+    check_spares(out, records_of(set));
     const Augmenter augmenter(std::move(set), augmentation.load_backgrounds(),
                               augmentation.settings, seed);
     const PoseSet& frames = augmenter.frames();

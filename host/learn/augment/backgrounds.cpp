@@ -1,12 +1,11 @@
 #include "host/learn/augment/backgrounds.hpp"
 
-#include <opencv2/imgproc.hpp>
-
 #include "host/io/error.hpp"
 #include "host/io/files.hpp"
 #include "host/io/images.hpp"
 #include "host/io/parallel_reading.hpp"
 #include "host/learn/augment/pixel_steps.hpp"
+#include "host/report/sheet.hpp"
 
 namespace tagalong {
 namespace {
@@ -16,8 +15,7 @@ void cover(const cv::Mat& image, cv::Mat& out) {
   const cv::Size part(std::max(cvRound(out.cols * scale), 1),
                       std::max(cvRound(out.rows * scale), 1));
   const cv::Point corner((image.cols - part.width) / 2, (image.rows - part.height) / 2);
-  cv::resize(image({corner, part}), out, out.size(), 0, 0,
-             scale > 1 ? cv::INTER_AREA : cv::INTER_LINEAR_EXACT);
+  resized(image({corner, part}), out.size()).copyTo(out);
 }
 
 }  // namespace
