@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <set>
 
 #include "host/io/csv.hpp"
 #include "host/io/files.hpp"
+#include "host/io/text.hpp"
 
 namespace tagalong {
 namespace {
@@ -44,6 +46,16 @@ void check_known(const std::vector<std::string>& names, const std::vector<std::s
     if (known.empty())
       throw UsageError("no {0} is named {1:?}: the labels name no {0}", kind, name);
     throw UsageError("no {} is named {:?}; the labels have {}", kind, name, fmt::join(known, ", "));
+  }
+}
+
+// One person under two spellings could be trained on and held out at once.
+void check_spelling(const std::vector<PoseRecord>& records, std::string PoseRecord::* field) {
+  std::map<std::string, std::string> spellings;
+  for (const PoseRecord& record : records) {
+    const std::string& name = record.*field;
+    const std::string& first = spellings.try_emplace(lower_case(name), name).first->second;
+    if (first != name) throw Error("{}: {:?} is spelled {:?} above", record.place, name, first);
   }
 }
 
@@ -94,6 +106,8 @@ std::vector<PoseRecord> PoseData::records() const {
          .time = row.number_or_empty("time"),
          .place = row.place()});
   }
+  check_spelling(records, &PoseRecord::subject);
+  check_spelling(records, &PoseRecord::room);
   selection.check(records);
   std::erase_if(records, [this](const PoseRecord& record) { return !selection.selects(record); });
   return records;

@@ -98,7 +98,8 @@ Samples read_csv(const std::filesystem::path& path, TrackFormat format) {
   for (const Csv::Row& row : csv->rows()) {
     std::ranges::transform(columns, numbers.begin(), [&row](std::string_view column) -> double {
       const std::string cell = lower_case(row.text(column));
-      const bool lost = cell.empty() || cell.ends_with("nan") || cell == "na" || cell == "#n/a";
+      const bool lost =
+          cell.empty() || cell.ends_with("nan") || cell == "na" || cell.ends_with("n/a");
       return lost ? NAN : row.number(column);
     });
     add_sample(numbers, format, row.place(), samples);

@@ -1,5 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include "bench/support/drawn_poses.hpp"
+#include "bench/support/networks.hpp"
+#include "host/network/frontnet.hpp"
 #include "host/pose/comparison.hpp"
 #include "tests/support/host.hpp"
 
@@ -58,6 +61,23 @@ TEST(PoseComparison, AveragesSeedsAndDrawsEveryFigure) {
   for (size_t at = 0; (at = html.find("<svg", at + 1)) != std::string::npos;) ++figures;
   EXPECT_EQ(figures, 2 + 2 * 8);
   EXPECT_THAT(html, testing::Not(testing::ContainsRegex("<a>|nan")));
+}
+
+TEST(EvalPose, TellsModelsOfOneNameApartAndSparesItsInputs) {
+  const test::Scratch folder;
+  bench::draw_pose_data(folder.path(), 2);
+  const fs::path first = folder / "net.tgnn", second = folder / "masks/net.tgnn";
+  write_file(first, bench::random_model(network::frontnet_layers(160, 16)).bytes());
+  write_file(second, bench::random_model(network::frontnet_layers(80, 32)).bytes());
+  const auto evaluate = [&](const fs::path& report) {
+    return test::tagalong({"eval", "pose", folder.path(), "--model", first, "--model", second,
+                           "--rooms", "lab", "--json", "--report", report});
+  };
+  const auto scores = nlohmann::json::parse(evaluate(folder / "report.html").out);
+  EXPECT_EQ(scores["frames"], 10);
+  EXPECT_EQ(scores["models"][1]["model"], second.string());
+  EXPECT_NE(scores["models"][0]["mae"], scores["models"][1]["mae"]);
+  EXPECT_EQ(evaluate(folder / kLabelsFile).status, 2);
 }
 
 TEST(EvalPose, ReproducesThePublishedNetworksScoresOnFlorence) {

@@ -103,6 +103,8 @@ TEST_F(PoseSetTest, RefusesBadLabelsAndAnUnknownCamera) {
     label(fmt::format("file,x,y,z,phi\n{}\n", row));
     EXPECT_ERROR(load(), cause);
   }
+  label("file,x,y,z,phi,subject\na.png,2,0,0,0,ann\nb.png,2,0,0,0,Ann\n");
+  EXPECT_ERROR(load(), "labels.csv:3: \"Ann\" is spelled \"ann\" above");
 }
 
 TEST_F(PoseSetTest, AnEmptyMaskIsNoMaskAndOneOfOnesIsSolid) {
