@@ -11,8 +11,8 @@ using StereoPair = uint8_t[96][256];
 inline tagalong_config pocket_config() {
   tagalong_config config = tagalong_default_config(&tagalong_pocket, 128, 96, 57.4F);
   config.stereo_baseline = 0.06F;
-  config.stereo_offset_x = 8;
-  config.stereo_offset_y = -1;
+  config.stereo_offset_x = 8.1F;
+  config.stereo_offset_y = -0.5F;
   return config;
 }
 

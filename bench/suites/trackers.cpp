@@ -69,7 +69,7 @@ Figures measure() {
   const auto real = real_data("tracking");
   if (!real) draw_sequence(drawn.path(), kFramesOfEach);
   std::vector<Contender> all = contenders();
-  run_trackers(find_sequences(real.value_or(drawn.path())), {.max_frames = kFramesOfEach}, all);
+  run_trackers(find_sequences(real.value_or(drawn.path())), {{}, kFramesOfEach}, all);
   const double opencv_kcf = mean_of(all[0].scores).milliseconds;
   Figures figures{{"frames", fmt::format("the first {} of each {} sequence", kFramesOfEach, real ? "real" : "drawn")}};
   for (const Contender& contender : all) {

@@ -15,10 +15,39 @@ int32_t to_fixed(float pixels, float low, float high) {
 
 int taps_for(int32_t step) { return math::min<int>((step + kOne - 1) / kOne, kMaxTaps); }
 
-// The nearest pixel to one of `taps` points spread evenly over a sample's footprint.
-int tap_pixel(int32_t centre, int32_t step, int tap, int taps, int size) {
-  const int32_t offset = step / (2 * taps) * (2 * tap + 1 - taps);
-  return math::clamp<int>((centre + offset + kOne / 2) >> 16, 0, size - 1);
+// Where one of `taps` points, spread evenly over a sample's footprint, lies from its centre. Half a
+// pixel is added, so that truncating gives the nearest.
+int32_t tap_offset(int32_t step, int tap, int taps) {
+  return step / (2 * taps) * (2 * tap + 1 - taps) + kOne / 2;
+}
+
+int pixel_at(int32_t position, int size) { return math::clamp<int>(position >> 16, 0, size - 1); }
+
+// `Taps` of 0 takes the counts at run time; the usual square cases are unrolled.
+template <int Taps>
+void average(const GreyView image, const uint8_t* const* first_rows, int down, int32_t position, int32_t step, int count, uint8_t* out) {
+  const int across = Taps > 0 ? Taps : taps_for(step);
+  if (Taps > 0) down = Taps;
+  const uint8_t* rows[kMaxTaps] = {};
+  for (int line = 0; line < down; ++line) rows[line] = first_rows[line];
+  const int32_t apart = step / (2 * across) * 2;
+  const int reciprocal = kOne / (across * down);
+  position += tap_offset(step, 0, across);
+  for (int x = 0; x < count; ++x, position += step) {
+    int sum = 0;
+    const auto add_columns = [&](auto column_at) {
+      for (int tap = 0; tap < across; ++tap) {
+        const ptrdiff_t column = column_at(position + tap * apart) * image.step;
+        for (int line = 0; line < down; ++line) sum += rows[line][column];
+      }
+    };
+    if (position >= 0 && position + step < image.width * kOne) {
+      add_columns([](int32_t at) { return at >> 16; });
+    } else {
+      add_columns([&image](int32_t at) { return pixel_at(at, image.width); });
+    }
+    out[x] = static_cast<uint8_t>((sum * reciprocal + kOne / 2) >> 16);
+  }
 }
 
 }  // namespace
@@ -68,22 +97,14 @@ void Resampler::interpolated_row(int y, uint8_t* out) const {
 }
 
 void Resampler::averaged_row(int y, uint8_t* out) const {
-  const int across = taps_for(x_.step);
   const int down = taps_for(y_.step);
   const uint8_t* rows[kMaxTaps];
   for (int tap = 0; tap < down; ++tap) {
-    rows[tap] = image_.row(tap_pixel(y_.at(y), y_.step, tap, down, image_.height));
+    rows[tap] = image_.row(pixel_at(y_.at(y) + tap_offset(y_.step, tap, down), image_.height));
   }
-  const int reciprocal = kOne / (across * down);
-  for (int x = 0; x < width_; ++x) {
-    int sum = 0;
-    for (int tap = 0; tap < across; ++tap) {
-      const ptrdiff_t column =
-          tap_pixel(x_.at(x), x_.step, tap, across, image_.width) * image_.step;
-      for (int line = 0; line < down; ++line) sum += rows[line][column];
-    }
-    out[x] = static_cast<uint8_t>((sum * reciprocal + kOne / 2) >> 16);
-  }
+  const int square = taps_for(x_.step) == down ? down : 0;
+  const auto form = square == 3 ? average<3> : square == 4 ? average<4> : average<0>;
+  form(image_, rows, down, x_.first, x_.step, width_, out);
 }
 
 void resample(const GreyView& image, const Box& region, int width, int height, uint8_t* out) {

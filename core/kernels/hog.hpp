@@ -49,7 +49,8 @@ struct Filter {
   int plane_stride;  // of the features
 };
 
-// The filter's dot product with the features at `count` neighbouring positions.
+// The filter's dot product with the features at `count` neighbouring positions. Weights and features
+// are aligned to 4 bytes.
 using CorrelateRow = void(const Filter& filter, const int16_t* const* feature_rows, int count,
                           int32_t* scores);
 

@@ -36,44 +36,82 @@ void store_two_cells(int16_t* to, uint32_t first_channel, uint32_t second_channe
   dsp::store(to + 2, high);
 }
 
-// `Windows` neighbours share each load: the features slide through registers past the weights.
-// `Columns` of 0 takes the filter's width at run time, at the price of moving those registers.
-template <int Columns, int Windows>
-[[gnu::noinline, gnu::optimize("no-schedule-insns")]] void correlate_block(
-    const Filter& filter, const int16_t* const* feature_rows, int position, int32_t* scores) {
+// `Groups` times, four columns of the filter on `Windows` neighbours: 20 dual multiply-adds for 6
+// loads. It fills 13 registers, which GCC does not manage by itself. Both pointers move on.
+template <int Groups, int Windows>
+[[gnu::always_inline]] inline void add_columns(const int16_t*& weights, const int16_t*& features, int32_t (&sums)[5]) {
+  uint32_t w0, w1, w2, w3, even, odd;
+  asm(R"(
+    .macro into window, sum, feature, weight
+      .if \window < %c[windows]
+        smlad \sum, \feature, \weight, \sum
+      .endif
+    .endm
+    .rept %c[groups]
+      ldrd %[w0], %[w1], [%[weights]], #8
+      ldrd %[w2], %[w3], [%[weights]], #8
+      ldrd %[even], %[odd], [%[features]], #8
+      into 0, %[s0], %[even], %[w0]
+      into 0, %[s0], %[odd], %[w1]; into 1, %[s1], %[odd], %[w0]
+      ldrd %[even], %[odd], [%[features]], #8
+      into 0, %[s0], %[even], %[w2]; into 1, %[s1], %[even], %[w1]; into 2, %[s2], %[even], %[w0]
+      into 0, %[s0], %[odd], %[w3]; into 1, %[s1], %[odd], %[w2]; into 2, %[s2], %[odd], %[w1]
+      into 3, %[s3], %[odd], %[w0]
+      ldrd %[even], %[odd], [%[features]]
+      into 1, %[s1], %[even], %[w3]; into 2, %[s2], %[even], %[w2]; into 3, %[s3], %[even], %[w1]
+      into 4, %[s4], %[even], %[w0]
+      into 2, %[s2], %[odd], %[w3]; into 3, %[s3], %[odd], %[w2]; into 4, %[s4], %[odd], %[w1]
+      .if %c[windows] > 3
+        ldrd %[even], %[odd], [%[features], #8]
+      .endif
+      into 3, %[s3], %[even], %[w3]; into 4, %[s4], %[even], %[w2]
+      into 4, %[s4], %[odd], %[w3]
+    .endr
+    .purgem into)"
+      : [s0] "+r"(sums[0]), [s1] "+r"(sums[1]), [s2] "+r"(sums[2]), [s3] "+r"(sums[3]), [s4] "+r"(sums[4]),
+        [weights] "+r"(weights), [features] "+r"(features), [w0] "=&r"(w0), [w1] "=&r"(w1), [w2] "=&r"(w2), [w3] "=&r"(w3),
+        [even] "=&r"(even), [odd] "=&r"(odd)
+      : [groups] "i"(Groups), [windows] "i"(Windows)
+      : "memory");
+}
+
+// Two aligned words in one load, stepping past them.
+[[gnu::always_inline]] inline void take_two(const int16_t*& from, uint32_t& first, uint32_t& second) {
+  asm volatile("ldrd %0, %1, [%2], #8" : "=&r"(first), "=&r"(second), "+r"(from) : : "memory");
+}
+// Volatile, so that it stays between the loads and frees their registers.
+[[gnu::always_inline]] inline void multiply_add(int32_t& sum, uint32_t a, uint32_t b) {
+  asm volatile("smlad %0, %1, %2, %0" : "+r"(sum) : "r"(a), "r"(b));
+}
+
+// `Columns` and `Planes` of 0 take the filter's at run time.
+template <int Columns, int Planes, int Windows>
+[[gnu::noinline]] void correlate_block(const Filter& filter, const int16_t* const* feature_rows, int position, int32_t* scores) {
   const int columns = Columns > 0 ? Columns : filter.columns;
-  int32_t sums[Windows] = {};
+  const int planes = Planes > 0 ? Planes : filter.planes;
+  const int to_next_plane = filter.plane_stride - 2 * columns;
+  int32_t sums[5] = {};
   const int16_t* weights = filter.weights;
-  for (int row = 0; row < filter.rows; ++row) {
-    const int16_t* features = feature_rows[row] + 2 * position;
-    for (int plane = filter.planes; plane > 0; --plane) {
-      uint32_t window[Windows];
-#pragma GCC unroll 8
-      for (int i = 1; i < Windows; ++i) window[i] = load(features + 2 * (i - 1));
-#pragma GCC unroll 12
-      for (int column = 0; column < columns; ++column) {
-        const uint32_t weight = load(weights + 2 * column);
-#pragma GCC unroll 8
-        for (int i = 0; i < Windows; ++i) {
-          window[i] = i + 1 < Windows ? window[i + 1] : load(features + 2 * (column + i));
-          sums[i] = __smlad(window[i], weight, sums[i]);
-        }
+  for (const auto* end = feature_rows + filter.rows; feature_rows < end; ++feature_rows) {
+    const int16_t* features = *feature_rows + 2 * position;
+#pragma GCC unroll 2
+    for (int plane = 0; plane < planes; ++plane, features += to_next_plane) {
+constexpr int kGroups = Columns > 0 ? Columns / 4 : 1;
+      for (int group = 0; group < columns / 4; group += kGroups) add_columns<kGroups, Windows>(weights, features, sums);
+      for (int rest = 0; rest < columns % 4; ++rest, weights += 2, features += 2) {
+        for (int i = 0; i < Windows; ++i) multiply_add(sums[i], load(features + 2 * i), load(weights));
       }
-      weights += 2 * columns;
-      features += filter.plane_stride;
     }
   }
   for (int i = 0; i < Windows; ++i) scores[position + i] = sums[i];
 }
 
-template <int Columns>
-void correlate(const Filter& filter, const int16_t* const* feature_rows, int count,
-               int32_t* scores) {
+template <int Columns, int Planes>
+void correlate(const Filter& filter, const int16_t* const* feature_rows, int count, int32_t* scores) {
   int position = 0;
-  for (; count - position > 3; position += 5) {
-    correlate_block<Columns, 5>(filter, feature_rows, position, scores);
-  }
-  if (position < count) correlate_block<Columns, 3>(filter, feature_rows, position, scores);
+  for (; count - position > 3; position += 5) correlate_block<Columns, Planes, 5>(filter, feature_rows, position, scores);
+  if (count - position == 3) return correlate_block<Columns, Planes, 3>(filter, feature_rows, position, scores);
+  if (position < count) correlate_block<Columns, Planes, 2>(filter, feature_rows, position, scores);
 }
 
 }  // namespace
@@ -111,31 +149,29 @@ void normalise_blocks(const Planes& blocks, int count, int floor, int extra_bits
 
 void correlate_row(const Filter& filter, const int16_t* const* feature_rows, int count,
                    int32_t* scores) {
-  constexpr int kDefaultColumns = 12;
-  (filter.columns == kDefaultColumns ? correlate<kDefaultColumns>
-                                     : correlate<0>)(filter, feature_rows, count, scores);
+  const bool is_default = filter.columns == 12 && filter.planes == 2;
+  (is_default ? correlate<12, 2> : correlate<0, 0>)(filter, feature_rows, count, scores);
 }
 
-[[gnu::optimize("no-schedule-insns")]] void dot_products(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums) {
-  // Aligned pairs of words load in one instruction.
-  using Words [[gnu::may_alias, gnu::aligned(4)]] = uint64_t;
-  const auto* const first = reinterpret_cast<const Words*>(features);
-  const int stride = length / 4;
-  for (int unit = 0; unit < units; unit += 2) {
-    const auto* one = reinterpret_cast<const Words*>(weights) + unit * stride;
-    const Words* other = one + stride;
-    int32_t sum = 0, other_sum = 0;
-    for (const Words* from = first; from < first + stride; from += 8, one += 8, other += 8) {
+void dot_products(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums) {
+  for (int unit = 0; unit < units; unit += kDotUnits, weights += kDotUnits * length) {
+    const int16_t* rows[kDotUnits];
+    int32_t totals[kDotUnits] = {};
+    for (int i = 0; i < kDotUnits; ++i) rows[i] = weights + i * length;
+    for (const int16_t *from = features, *end = from + length; from < end;) {
 #pragma GCC unroll 8
-      for (int i = 0; i < 8; ++i) {
-        const uint64_t four = from[i];
-        const auto add = [four](uint64_t by, int32_t to) { return __smlad(four >> 32, by >> 32, __smlad(four, by, to)); };
-        sum = add(one[i], sum);
-        other_sum = add(other[i], other_sum);
+      for (int step = 0; step < kDotMultiple / 4; ++step) {
+        uint32_t feature[2], weight[2];
+        take_two(from, feature[0], feature[1]);
+#pragma GCC unroll 4
+        for (int i = 0; i < kDotUnits; ++i) {
+          take_two(rows[i], weight[0], weight[1]);
+          multiply_add(totals[i], feature[0], weight[0]);
+          multiply_add(totals[i], feature[1], weight[1]);
+        }
       }
     }
-    sums[unit] = sum;
-    sums[unit + 1] = other_sum;
+    for (int i = 0; i < kDotUnits; ++i) sums[unit + i] = totals[i];
   }
 }
 

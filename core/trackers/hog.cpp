@@ -44,11 +44,12 @@ Status HogRows::init(const HogLayout& layout, int max_columns, Arena& arena) {
   return arena.status();
 }
 
-void HogRows::describe(const GreyView& image, const Box& window, int16_t* features) {
+void HogRows::describe(const GreyView& image, const Box& window, int16_t* features, int16_t* brightness) {
   const int columns = layout_.columns();
   const int planes = layout_.planes();
   extract(image, window.x, window.y, window.height / layout_.window_height, columns, layout_.rows(), [this](int) { return row_; },
-      [&](int) {
+      [&](int row) {
+        if (brightness != nullptr) cell_brightness(columns, brightness + row * columns);
         for (int plane = 0; plane < planes; ++plane, features += 2 * columns) {
           __builtin_memcpy(features, row_ + plane * plane_stride_, 2 * columns * sizeof *features);
         }
@@ -94,6 +95,15 @@ void HogRows::next_cell_row(const Resampler& pixels, int cells, const kernels::P
   }
   kernels::fast::cell_histograms(pixels_, pixel_stride_, cell, orientations_, cells, out);
   ++cell_rows_done_;
+}
+
+void HogRows::cell_brightness(int cells, int16_t* out) const {
+  const int cell = layout_.cell;
+  const uint8_t* above = pixels_ + (cell + 1) / 2 * (pixel_stride_ + 1);
+  const uint8_t* below = above + pixel_stride_;
+  for (int i = 0; i < cells; ++i, above += cell, below += cell) {
+    out[i] = static_cast<int16_t>((above[0] + above[1] + below[0] + below[1]) >> 2);
+  }
 }
 
 kernels::Planes HogRows::stored_cells(int cell_row) const {

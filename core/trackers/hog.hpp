@@ -53,12 +53,14 @@ class HogRows {
   }
 
  // The features of one window, in kernels::Filter's order. `max_columns` must span the window.
-  void describe(const GreyView& image, const Box& window, int16_t* features);
+  // Without blocks, it can also give the brightness at the middle of each cell.
+  void describe(const GreyView& image, const Box& window, int16_t* features, int16_t* brightness = nullptr);
 
  private:
   int span(int blocks) const { return (blocks - 1) * layout_.block_stride + layout_.block; }
   void block_row(const Resampler& pixels, int row, int columns, int16_t* out);
   void next_cell_row(const Resampler& pixels, int cells, const kernels::Planes& out);
+  void cell_brightness(int cells, int16_t* out) const;
   kernels::Planes stored_cells(int cell_row) const;
 
   HogLayout layout_;

@@ -3,12 +3,13 @@
 namespace tagalong {
 namespace {
 
-constexpr float kLevelRatio = 1.26F;  // three levels to an octave, from one below the model's size
+constexpr float kLevelRatio = 1.2599F;  // three levels to an octave, from one below the model's size
+constexpr float kOwnSizeRatio = 1.33F;
 constexpr float kMinScale = 0.55F;
 // In larger frames, nobody is sought whose window is under this share of the shorter side.
 constexpr float kMinShareOfFrame = 0.1F;
 // Windows that reach the second stage. Each costs about as much as 200 windows of the scan.
-constexpr int kTrackingPlaces = 2, kSearchingPlaces = 6;
+constexpr int kTrackingPlaces = 2, kSearchingPlaces = 4;
 
 // `region` shrunk to the image's size if need be, and moved inside it.
 Box moved_inside(const Box& region, const GreyView& image) {
@@ -28,9 +29,15 @@ Status PocketTracker::init(const PocketModel& model, const PocketSettings& setti
   settings_.search_height = math::max<int>(settings.search_height, layout.window_height * 3 / 2);
   // It is the second stage that measures size.
   settings_.search_scales = settings.search_scales && model.header.hidden_units > 0;
-  const Status scanning = scanner_.init(model, arena);
-  const Status checking = checker_.init(model, arena);
-  if (!math::within(settings.near_preference, 0.0F, 1000.0F) || !math::within(settings.keep_margin, 0.0F, 1000.0F) || !math::is_finite(settings.threshold_shift)) {
+  // The stages take turns and keep nothing between calls, so they share their memory.
+  Arena for_scan, for_check;
+  (void)scanner_.init(model, for_scan);
+  (void)checker_.init(model, for_check);
+  const size_t bytes = math::max(for_scan.needed(), for_check.needed());
+  for_scan = for_check = Arena(arena.take<uint8_t>(bytes), bytes);
+  const Status scanning = scanner_.init(model, for_scan);
+  const Status checking = checker_.init(model, for_check);
+  if (!math::within(settings.near_preference, 0.0F, 1000.0F) || !math::within(settings.keep_margin, 0.0F, 1000.0F) || !math::within(settings.lock_margin, 0.0F, 1000.0F) || !math::is_finite(settings.threshold_shift)) {
     return Status::refused("preferences and margins must be 0 to 1000, and the threshold finite");
   }
   return scanning.ok() ? checking : scanning;
@@ -58,14 +65,17 @@ Track PocketTracker::update(const GreyView& image) {
   } else if (last_.found) {
     last_ = judge(search_near(image), settings_.keep_margin);
   } else {
-    last_ = judge(sweep(image, settings_.search_budget, kSearchingPlaces, next_level_));
+    last_ = judge(sweep(image, settings_.search_budget, kSearchingPlaces, next_level_), -settings_.lock_margin);
   }
   return last_;
 }
 
 Detection PocketTracker::detect(const GreyView& image) {
+  if (!check(image).ok()) return {};
   int level = 0;
-  return check(image).ok() ? sweep(image, INT32_MAX, Shortlist::kCapacity, level) : Detection();
+  Detection best = sweep(image, INT32_MAX, Shortlist::kCapacity, level);
+  if (math::within(scale_of(best.box), 1 / kOwnSizeRatio, kOwnSizeRatio)) best.box = sized(best.box, 1, image);
+  return best;
 }
 
 Track PocketTracker::judge(const Detection& detection, float margin) const {

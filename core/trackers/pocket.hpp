@@ -10,9 +10,10 @@ struct PocketSettings {
   int search_height = 56;
   bool search_scales = true;  // false keeps the paper's single window size
   float near_preference = 1;  // score lost one window's height away from the last detection
-  float keep_margin = 2;      // how far under the threshold a tracked person may score
+  float lock_margin = 2;  // how far over the threshold a search must score to lock on
+  float keep_margin = 1;  // how far under it a tracked person may score
   float threshold_shift = 0;  // added to the model's threshold
-  int search_budget = 3600;   // windows per searching frame; a longer sweep goes on in the next
+  int search_budget = 3700;   // windows per searching frame; a longer sweep goes on in the next
 };
 
 // Tracking by detection: the best window near the last one, or in the whole frame while lost.
@@ -24,7 +25,8 @@ class PocketTracker : public Tracker {
   Status start(const GreyView& image, const Box& box) override;
   Track update(const GreyView& image) override;
 
-  // The best window of the whole image at every scale, whatever came before.
+  // The best window of the whole image at every scale, whatever came before. Like the
+  // paper's labels, it has the model's own size for anyone within a third of that; update() measures.
   Detection detect(const GreyView& image);
   Track judge(const Detection& detection, float margin = 0) const;
 

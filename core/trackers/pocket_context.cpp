@@ -1,6 +1,23 @@
 #include "core/trackers/pocket_context.hpp"
 
 namespace tagalong {
+namespace {
+
+// About the mean and in units of the spread, so that exposure does not matter.
+void standardise(int16_t* levels, int count) {
+  constexpr int kMiddle = 128, kTypicalDeviation = 48, kNoise = 4;
+  int sum = 0;
+  for (int i = 0; i < count; ++i) sum += levels[i];
+  const int mean = sum / count;
+  int spread = 0;
+  for (int i = 0; i < count; ++i) spread += math::abs(levels[i] - mean);
+  const int gain = (kTypicalDeviation << 8) / (spread / count + kNoise);
+  for (int i = 0; i < count; ++i) {
+    levels[i] = static_cast<int16_t>(math::clamp(kMiddle + ((levels[i] - mean) * gain >> 8), 0, 255));
+  }
+}
+
+}  // namespace
 
 HogLayout PocketContext::layout_around(const HogLayout& window) {
   HogLayout layout = window;
@@ -20,9 +37,8 @@ Status PocketContext::init(const HogLayout& window, Arena& arena) {
   layout_ = layout_around(window);
   window_height_ = window.window_height;
   const Status status = hog_.init(layout_, layout_.columns(), arena);
-  cells_ = arena.take<uint8_t>(layout_.rows() * layout_.columns());
-  features_ = arena.take<int16_t>(length(window));
-  if (features_ != nullptr) __builtin_memset(features_, 0, length(window) * sizeof *features_);
+  length_ = length(window);
+  features_ = arena.take<int16_t>(length_);
   return status.ok() ? arena.status() : status;
 }
 
@@ -30,26 +46,11 @@ const int16_t* PocketContext::describe(const GreyView& image, const Box& window)
   const float scale = window.height / window_height_;
   const float width = layout_.window_width * scale;
   const Box region{window.centre_x() - width / 2, window.y, width, layout_.window_height * scale};
-  hog_.describe(image, region, features_);
-  add_brightness(image, region, features_ + layout_.features());
+  for (int i = length_ - kernels::kDotMultiple; i < length_; ++i) features_[i] = 0;
+  int16_t* brightness = features_ + layout_.features();
+  hog_.describe(image, region, features_, brightness);
+  standardise(brightness, layout_.rows() * layout_.columns());
   return features_;
-}
-
-// About the mean and in units of the spread, so that exposure does not matter.
-void PocketContext::add_brightness(const GreyView& image, const Box& region, int16_t* out) {
-  constexpr int kMiddle = 128, kTypicalDeviation = 48, kNoise = 4;
-  const int count = layout_.rows() * layout_.columns();
-  const uint8_t* const cells = cells_;
-  resample(image, region, layout_.columns(), layout_.rows(), cells_);
-  int sum = 0;
-  for (int i = 0; i < count; ++i) sum += cells[i];
-  const int mean = sum / count;
-  int spread = 0;
-  for (int i = 0; i < count; ++i) spread += math::abs(cells[i] - mean);
-  const int gain = (kTypicalDeviation << 8) / (spread / count + kNoise);
-  for (int i = 0; i < count; ++i) {
-    out[i] = static_cast<int16_t>(math::clamp(kMiddle + ((cells[i] - mean) * gain >> 8), 0, 255));
-  }
 }
 
 }  // namespace tagalong

@@ -18,12 +18,10 @@ class PocketContext {
   const int16_t* describe(const GreyView& image, const Box& window);
 
  private:
-  void add_brightness(const GreyView& image, const Box& region, int16_t* out);
-
   HogLayout layout_;
   int window_height_ = 0;
+  int length_ = 0;
   HogRows hog_;
-  uint8_t* cells_ = nullptr;
   int16_t* features_ = nullptr;
 };
 

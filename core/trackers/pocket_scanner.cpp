@@ -12,17 +12,16 @@ Status PocketScanner::init(const PocketModel& model, Arena& arena) {
   const Status status = hog_.init(layout, max_blocks_, arena);
   filter_ = {model.weights, layout.columns(), layout.rows(), layout.planes(), hog_.plane_stride()};
 
-  const int row_size = filter_.planes * filter_.plane_stride;
-  const int values = filter_.rows * row_size + 2 * kernels::kHogOverrun;
-  auto* features = arena.take<int16_t>(values);
+  features_ = arena.take<int16_t>(filter_.rows * filter_.planes * filter_.plane_stride + 2 * kernels::kHogOverrun);
   ring_ = arena.take<int16_t*>(2 * filter_.rows);
   sums_ = arena.take<int32_t>(max_blocks_ + kernels::kHogOverrun);
-  if (!status.ok()) return status;
-  if (!arena.status().ok()) return arena.status();
-  __builtin_memset(features, 0, values * sizeof *features);
-  for (int row = 0; row < 2 * filter_.rows; ++row)
-    ring_[row] = features + row % filter_.rows * row_size;
-  return {};
+  return status.ok() ? arena.status() : status;
+}
+
+void PocketScanner::list_rows() {
+  for (int row = 0; row < filter_.rows; ++row) {
+    ring_[row] = ring_[filter_.rows + row] = features_ + row * filter_.planes * filter_.plane_stride;
+  }
 }
 
 WindowGrid PocketScanner::grid_in(const Box& region, float scale) const {

@@ -28,6 +28,7 @@ class PocketScanner {
   // Calls `visit(first_column, row, sums, count)` on runs of windows; score() converts a sum.
   template <class Visit>
   void scan(const GreyView& image, const WindowGrid& grid, Visit visit) {
+    list_rows();
     const int strip = max_blocks_ - filter_.columns + 1;
     for (int first = 0; first < grid.columns && grid.rows > 0; first += strip) {
       const int count = math::min(strip, grid.columns - first);
@@ -44,10 +45,13 @@ class PocketScanner {
   }
 
  private:
+  void list_rows();
+
   PocketModel::Header header_;
   kernels::Filter filter_{};
   HogRows hog_;
   int max_blocks_ = 0;
+  int16_t* features_ = nullptr;
   int16_t** ring_ = nullptr;  // a window's height of feature rows, listed twice so as not to wrap
   int32_t* sums_ = nullptr;
 };

@@ -1,6 +1,8 @@
 #include "host/cli/command.hpp"
 #include "host/cli/options.hpp"
 #include "host/io/files.hpp"
+#include "host/io/parallel_reading.hpp"
+#include "host/learn/pocket/outline.hpp"
 #include "host/learn/pocket/sweep.hpp"
 #include "host/learn/pocket/validation.hpp"
 
@@ -25,7 +27,7 @@ struct TrainPocket {
     app->add_option("DATA", data, "A folder of images with labels.csv")->required();
     app->add_option("--labels", labels, "Another CSV of boxes, naming files within DATA");
     app->add_option("--people", people, "A folder of photos of other people, with people.csv");
-    app->add_option("--backgrounds", backgrounds, "Folders of photos with nobody: negatives, and swapped in behind masks");
+    app->add_option("--backgrounds", backgrounds, "Folders of photos with nobody: negatives, and swapped in behind people");
     auto* result = app->add_option_group("Result")->require_option(1);
     result->add_option("--out", out, "The model file to write");
     result->add_option("--sweep", sweep_report, "Instead, repeat the paper's sweep into this HTML file");
@@ -69,7 +71,12 @@ struct TrainPocket {
       throw Error("{}: {} images outside the test split have a box; training needs 10", data, with_people);
     }
     if (!people.empty()) loaded.strangers = learn::load_people(people, recipe.layout);
-    if (!backgrounds.empty()) loaded.backgrounds.emplace(backgrounds, cv::Size(160, 128));
+    if (backgrounds.empty()) return loaded;
+    loaded.backgrounds.emplace(backgrounds, cv::Size(160, 128));
+    read_in_parallel("outlines", loaded.own.size(), [&loaded](size_t i) {
+      learn::Example& example = loaded.own[i];
+      if (example.mask.empty() && example.people.size() == 1) example.mask = learn::guess_outline(example.image, example.people[0]);
+    });
     return loaded;
   }
 
@@ -96,13 +103,6 @@ struct TrainPocket {
     Progress progress("training", 2 * recipe.fits());
     learn::PocketTrainer trial(recipe, part_of(loaded, Side::kTraining));
     trial.train(&progress);
-    if (getenv("TRIAL")) {
-      for (float sp : {0.f}) for (std::optional<float> t : {std::optional<float>(), std::optional<float>(-50), std::optional<float>(0), std::optional<float>(2)}) {
-        auto v = validate(trial.model(), {.search_scales = sp >= 0}, part_of(loaded, Side::kValidation), t);
-        fmt::print("sp {} t {:.1f} ata {:.3f} otp {:.3f} fail {:.3f} fa {:.3f} str {:.3f}\n", sp, v.threshold, v.own.boxes.ata(), v.own.boxes.otp(), v.own.boxes.failure_rate(), v.own.false_alarms.value(), v.strangers_found.value());
-      }
-      return trial.model(validate(trial.model(), {}, part_of(loaded, Side::kValidation)).threshold).bytes();
-    }
     const learn::Validation held_out = validate(trial.model(), {}, part_of(loaded, Side::kValidation), threshold);
     learn::PocketTrainer final(recipe, part_of(loaded, Side::kBoth));
     final.train(&progress);

@@ -10,7 +10,7 @@ namespace {
 constexpr float kNegativeOverlap = 0.35F;
 constexpr float kScanHardScore = -3, kCheckerHardScore = -3.5F;
 constexpr int kScanNegatives = 2;  // of each scene, each round
-constexpr int kCheckerCopies = 6;
+constexpr int kCheckerCopies = 8;
 constexpr int kMiningEpochs = 4, kFinalEpochs = 20;
 
 bool is_negative(const Box& window, const Example& scene) {
@@ -120,7 +120,7 @@ void PocketTrainer::train_checker(Progress* progress) {
     WithWorkspace<PocketChecker> checker("the second stage", current.model());
     const auto mine = [&](const Example& scene) {
       std::vector<Detection> mistakes = mistakes_in(scene, scanner, scenes_.random());
-      if (round == 0 && mistakes.size() > 4) mistakes.resize(4);
+      if (round == 0 && mistakes.size() > 3) mistakes.resize(3);
       const GreyView image = view_of(scene.image);
       for (const Detection& mistake : mistakes) {
         const Detection aligned = checker.check(image, mistake);

@@ -11,7 +11,7 @@ struct PocketRecipe {
   float box_height = 0.5F;  // m
   double lambda = 10;
   int hidden_units = 24;
-  int copies = 4;  // of each own person; strangers get half as many, and the second stage 6 times more
+  int copies = 8;  // of each own person; strangers get a quarter, and the second stage 8 times more
   int rounds = 3;  // of hard-negative mining, in each stage
   uint64_t seed = 1;
 

@@ -2,6 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "host/io/images.hpp"
+
 namespace tagalong::learn {
 namespace {
 
@@ -23,7 +25,14 @@ void swap_background(Example& scene, const cv::Mat& photo, cv::RNG& random) {
   cv::Mat back;
   cv::resize(photo, back, {cvCeil(photo.cols * zoom), cvCeil(photo.rows * zoom)});
   const cv::Point corner(random.uniform(0, back.cols - scene.image.cols + 1), random.uniform(0, back.rows - scene.image.rows + 1));
-  scene.image = composite(scene.image, scene.mask, back({corner, scene.image.size()}));
+  back = back({corner, scene.image.size()});
+  // The hardest case, and the paper's failure, is a person against a wall of their own shade.
+  if (random.uniform(0, 2) == 0) {
+    const double contrast = random.uniform(0.2, 1.0);
+    const double shade = cv::mean(scene.image, scene.mask)[0] + random.uniform(-25, 25);
+    back.convertTo(back, CV_8U, contrast, shade - contrast * cv::mean(back)[0]);
+  }
+  scene.image = composite(scene.image, scene.mask, back);
   scene.all_labelled = true;
 }
 
@@ -70,17 +79,31 @@ Example vary(const Example& example, std::span<const cv::Mat> backgrounds, cv::R
   Example scene = example;
   if (random.uniform(0, 2) == 0) scene.mirror();
   if (scene.people.size() == 1) crop_near(scene, random);
-  if (!scene.mask.empty() && !backgrounds.empty() && random.uniform(0, 4) > 0) {
+  if (!scene.mask.empty() && !backgrounds.empty() && random.uniform(0, 3) > 0) {
     swap_background(scene, backgrounds[random.next() % backgrounds.size()], random);
   }
   scene.image = relit(scene.image, random);
   return scene;
 }
 
+Example close_up(const Example& example, cv::RNG& random) {
+  const cv::Mat& image = example.image;
+  Box view = bounds_of(view_of(image)).scaled(random.uniform(0.2F, 0.9F));
+  if (!example.people.empty()) {
+    const Box& person = example.people[0];
+    const float width = person.height * random.uniform(0.5F, 2.0F);
+    view = {person.centre_x() - width * random.uniform(0.25F, 0.75F), person.y + person.height * random.uniform(0.6F, 1.0F), width, 0.75F * width};
+  }
+  const cv::Size size = cv::Size(4, 3) * random.uniform(9, 20);
+  Example scene{cv::Mat(size, CV_8U), {}, {}};
+  resample(view_of(image), view, size.width, size.height, scene.image.data);
+  return scene;
+}
+
 void SceneSupply::each_person(int copies, const std::function<void(const Example&, const Box&)>& visit) {
   for (const auto* examples : {&part_.own, &part_.strangers}) {
     for (const Example* example : *examples) {
-      const int wanted = example->people.empty() ? 0 : examples == &part_.own ? copies : (copies + 1) / 2;
+      const int wanted = example->people.empty() ? 0 : examples == &part_.own ? copies : (copies + 3) / 4;
       for (int copy = 0; copy < wanted; ++copy) {
         const Example scene = vary(*example, part_.backgrounds, random_);
         for (const Box& person : scene.people) visit(scene, person);
@@ -90,10 +113,15 @@ void SceneSupply::each_person(int copies, const std::function<void(const Example
 }
 
 void SceneSupply::each_scene(const std::function<void(const Example&)>& visit) {
+  const auto far_and_near = [&](const Example& example) {
+    const Example scene = vary(example, part_.backgrounds, random_);
+    visit(scene);
+    if (scene.all_labelled && scene.people.size() < 2) visit(close_up(scene, random_));
+  };
   for (const auto* examples : {&part_.own, &part_.strangers}) {
-    for (const Example* example : *examples) visit(vary(*example, part_.backgrounds, random_));
+    for (const Example* example : *examples) far_and_near(*example);
   }
-  for (const cv::Mat& photo : part_.backgrounds) visit(vary({photo, {}, {}}, {}, random_));
+  for (const cv::Mat& photo : part_.backgrounds) far_and_near({photo, {}, {}});
 }
 
 }  // namespace tagalong::learn

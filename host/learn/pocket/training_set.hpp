@@ -32,14 +32,17 @@ PocketPart part_of(const PocketData& data, Side side);
 // its own is usually swapped for one of them.
 Example vary(const Example& example, std::span<const cv::Mat> backgrounds, cv::RNG& random);
 
+// What a camera sees from too near: part of `example` enlarged, with no head in it.
+Example close_up(const Example& example, cv::RNG& random);
+
 // An endless, seeded supply of variations on a part's pictures.
 class SceneSupply {
  public:
   SceneSupply(PocketPart part, uint64_t seed) : part_(std::move(part)), random_(seed + 1) {}
 
-  // Each own person `copies` times, and each stranger half as often.
+  // Each own person `copies` times, and each stranger a quarter as often.
   void each_person(int copies, const std::function<void(const Example&, const Box&)>& visit);
-  // Every picture once, backgrounds too.
+  // Every picture once, backgrounds too, and a close-up of each.
   void each_scene(const std::function<void(const Example&)>& visit);
 
   cv::RNG& random() { return random_; }

@@ -24,7 +24,10 @@ Trial run_trial(PocketTracker& detector, const Example& example) {
 
 float balanced_threshold(const std::vector<Trial>& trials) {
   std::vector<float> right, wrong;
-  for (const Trial& trial : trials) (trial.on_a_person() ? right : wrong).push_back(trial.best.score);
+  for (const Trial& trial : trials) {
+    if (trial.on_a_person()) right.push_back(trial.best.score);
+    if (trial.truth.empty()) wrong.push_back(trial.best.score);
+  }
   // With nothing to tell apart, the classifier's own even odds are the only evidence.
   if (right.empty() || wrong.size() < 5) return 0;
   float best = 0;
@@ -53,12 +56,14 @@ Validation validate(const PocketFile& model, const PocketSettings& settings, con
   for (const Example* example : held_out.own) trials.push_back(run_trial(detector, *example));
   for (const cv::Mat& photo : held_out.backgrounds) trials.push_back(run_trial(detector, {photo, {}, {}}));
 
+  const size_t own_trials = trials.size();
+  cv::RNG random(1);
+  for (const Example* example : held_out.strangers) trials.push_back(run_trial(detector, vary(*example, held_out.backgrounds, random)));
+
   Validation result;
   result.threshold = threshold ? *threshold : balanced_threshold(trials);
-  for (const Trial& trial : trials) result.own.add(trial.truth, trial.at(result.threshold));
-  cv::RNG random(1);
-  for (const Example* example : held_out.strangers) {
-    const Trial trial = run_trial(detector, vary(*example, held_out.backgrounds, random));
+  for (const Trial& trial : std::span(trials).first(own_trials)) result.own.add(trial.truth, trial.at(result.threshold));
+  for (const Trial& trial : std::span(trials).subspan(own_trials)) {
     result.strangers_found.add(trial.on_a_person() && trial.at(result.threshold).found);
   }
   return result;
