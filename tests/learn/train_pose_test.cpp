@@ -44,39 +44,66 @@ class TrainPose : public testing::Test {
     EXPECT_THAT(outcome.err, testing::Not(HasSubstr("epoch 1/")));
   }
 
+  // What `pose` answers for the subject who was in neither training nor validation.
+  PoseScores score_at_home(const std::string& model) const {
+    const std::vector<PoseRecord> home = PoseData{folder.path(), {}, {}, {{}, {"home"}}}.records();
+    fs::create_directory(folder / "home");
+    for (const PoseRecord& record : home) {
+      fs::copy(record.image, folder / "home", fs::copy_options::skip_existing);
+    }
+    const test::Outcome posed =
+        test::tagalong({"pose", folder / "home", "--model", folder / model, "--camera",
+                        folder / kCameraFile, "--out", folder / "poses.csv"});
+    EXPECT_EQ(posed.status, 0) << posed.err;
+    const Csv table(folder / "poses.csv", {"file", "x", "y", "z", "phi"});
+    PosePredictions answers;
+    for (const Csv::Row& row : table.rows()) {
+      auto& answer = answers.emplace_back();
+      if (row.text("x").empty()) continue;
+      answer.emplace();
+      for (size_t v = 0; v < answer->size(); ++v) (*answer)[v] = row.number(kPoseVariableNames[v]);
+    }
+    return score_poses(home, answers);
+  }
+
   const test::Scratch folder;
   const Words brief{"--epochs=1", "--steps=2", "--batch=4", "--fine-tune-steps=0"};
 };
 
 TEST_F(TrainPose, GoesFromADataSetToFirmwareSourceAndAnswers) {
   bench::draw_pose_data(folder.path(), 60);
-  const test::Outcome trained = test::tagalong(
-      train("model.tgnn") + Words{"--rooms=lab", "--no-pitch", "--epochs=2", "--steps=150",
-                                  "--batch=16", "--fine-tune-steps=20", "--json"});
+  const test::Outcome trained =
+      test::tagalong(train("model.tgnn") +
+                     Words{"--rooms=lab", "--no-pitch", "--epochs=2", "--steps=150", "--batch=16",
+                           "--fine-tune-steps=20", "--json", "--float-out", folder / "float.onnx"});
   ASSERT_EQ(trained.status, 0) << trained.err;
   const auto scores = nlohmann::json::parse(trained.out);
   EXPECT_THAT(scores["held_out"].get<std::string>(), testing::MatchesRegex("subject s[1-5]"));
   EXPECT_LE(scores["int8_r2_loss"].get<double>(), 0.01);
   EXPECT_THAT(bytes("model.report.html"), HasSubstr("sum of the four L1 losses"));
 
-  // The subject at home was in neither training nor validation.
-  const std::vector<PoseRecord> home = PoseData{folder.path(), {}, {}, {{}, {"home"}}}.records();
-  const test::Outcome posed =
-      test::tagalong({"pose", folder / "frames", "--model", folder / "model.tgnn", "--camera",
-                      folder / kCameraFile, "--out", folder / "poses.csv"});
-  ASSERT_EQ(posed.status, 0) << posed.err;
-  const Csv table(folder / "poses.csv", {"file", "x", "y", "z", "phi"});
-  PosePredictions answers;
-  for (const Csv::Row& row : table.rows()) {
-    if (!row.text("file").starts_with("s6_")) continue;
-    auto& answer = answers.emplace_back();
-    if (row.text("x").empty()) continue;
-    answer.emplace();
-    for (size_t v = 0; v < answer->size(); ++v) (*answer)[v] = row.number(kPoseVariableNames[v]);
+  for (const char* name : {"net.cpp", "net.onnx"}) {
+    const test::Outcome exported =
+        test::tagalong({"export", folder / "model.tgnn", "--out", folder / name});
+    ASSERT_EQ(exported.status, 0) << exported.err;
   }
-  const PoseScores unseen = score_poses(home, answers);
-  EXPECT_LE(unseen.missed, 3);
-  for (const int v : {kPoseX, kPoseY, kPoseZ}) EXPECT_GT(unseen.r2[v], 0.6) << "variable " << v;
+  write_file(folder / "main.cpp", R"(#include "net.h"
+      alignas(8) char workspace[NET_WORKSPACE_BYTES];
+      int main() {
+        return net_init(workspace, sizeof workspace, nullptr) || net_first_differing_layer() != -1;
+      })");
+  const test::Outcome built = bench::run_process({"c++", "main.cpp", "net.cpp"}, folder.path());
+  ASSERT_EQ(built.status, 0) << built.err;
+  EXPECT_EQ(bench::run_process({folder / "a.out"}).status, 0);
+
+  const PoseScores integers = score_at_home("model.tgnn");
+  const PoseScores floats = score_at_home("float.onnx");
+  EXPECT_LE(integers.missed, 3);
+  EXPECT_NEAR(score_at_home("net.onnx").position_error, integers.position_error, 1e-4);
+  for (const int v : {kPoseX, kPoseY, kPoseZ}) {
+    EXPECT_GT(integers.r2[v], 0.6) << kPoseVariableNames[v];
+    EXPECT_NEAR(integers.r2[v], floats.r2[v], 0.01) << kPoseVariableNames[v];
+  }
 }
 
 TEST_F(TrainPose, ResumesExactlyAfterAKillOrAnInterrupt) {

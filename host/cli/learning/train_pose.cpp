@@ -3,7 +3,9 @@
 #include "host/cli/command.hpp"
 #include "host/cli/learning/training_options.hpp"
 #include "host/io/files.hpp"
+#include "host/learn/onnx/onnx.hpp"
 #include "host/learn/pose/results.hpp"
+#include "host/network/pose_model.hpp"
 
 namespace tagalong::cli {
 namespace {
@@ -30,11 +32,13 @@ std::string describe_quantisation(const learn::Quantised& quantised, double r2_l
 struct TrainPose {
   TrainingOptions options;
   fs::path out = "pose.tgnn";
+  fs::path float_out;
   fs::path report_file;
 
   void declare(CLI::App& app) {
     options.declare(app);
     app.add_option("--out", out, "The int8 model. Beside it, NAME.checkpoint lets training resume");
+    app.add_option("--float-out", float_out, "Also write the float network, as NAME.onnx");
     app.add_option("--report", report_file, "Loss plots and scores; by default NAME.report.html");
   }
 
@@ -43,12 +47,16 @@ struct TrainPose {
       throw UsageError("--out {}: the name must end in {}; `export` writes other formats", out,
                        network::kModelExtension);
     }
+    if (!float_out.empty() && !network::is_onnx_name(float_out)) {
+      throw UsageError("--float-out {}: the name must end in .onnx", float_out);
+    }
     const fs::path checkpoint = fs::path(out).replace_extension(".checkpoint");
     if (report_file.empty()) report_file = fs::path(out).replace_extension(".report.html");
-    check_distinct({out, checkpoint, report_file},
+    if (report_file == "-") throw UsageError("--report needs a file: it is rewritten each epoch");
+    check_distinct({out, float_out, checkpoint, report_file},
                    {options.data.table(), options.data.camera.camera});
     // An output that cannot be written is refused now, not after the training.
-    for (const fs::path& path : {out, report_file}) const Output probe(path);
+    for (const fs::path& path : {out, float_out, report_file}) const Output probe(path);
 
     const learn::Backend backend = options.set_up();
     const auto backgrounds = options.augmentation.load_backgrounds();
@@ -56,6 +64,7 @@ struct TrainPose {
                              backgrounds, options.settings, backend);
     training.run(checkpoint, options.restart,
                  [&] { write_file(report_file, loss_report(out, training).html()); });
+    if (!float_out.empty()) write_file(float_out, network::onnx_bytes(training.learner().folded()));
     const learn::Quantised quantised = learn::quantise_trained(training, options.fine_tune_steps);
     write_file(out, quantised.model.bytes());
     show(training, quantised);

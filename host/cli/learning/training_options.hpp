@@ -28,7 +28,7 @@ struct TrainingOptions {
     app.add_option("--epochs", settings.epochs, "Each ends with validation and a checkpoint")
         ->check(between(1, 100'000));
     app.add_option("--steps", settings.steps, "Batches in an epoch")->check(between(1, 1'000'000));
-    app.add_option("--batch", settings.batch, "Samples in a batch")->check(between(2, 512));
+    app.add_option("--batch", settings.batch, "Samples in a batch")->check(between(2, 256));
     app.add_option("--learning-rate", settings.learning_rate, "Adam's at first; it falls to zero")
         ->check(between(1e-6, 0.1));
     app.add_option("--validation", settings.validation,
