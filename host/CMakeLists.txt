@@ -5,13 +5,19 @@ find_package(CLI11 REQUIRED GLOBAL)
 find_package(indicators REQUIRED GLOBAL)
 find_package(OpenSSL REQUIRED GLOBAL COMPONENTS Crypto)
 
+find_library(avformat avformat REQUIRED)
+find_library(avcodec avcodec REQUIRED)
+find_library(avutil avutil REQUIRED)
+find_library(swscale swscale REQUIRED)
+
 # Everything that tracking and flying need. It links neither LibTorch nor ONNX Runtime.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/host/(cli|learn)/[^/]*$")
 add_library(tagalong_host STATIC ${sources})
 target_link_libraries(tagalong_host
   PUBLIC tagalong::core opencv_core opencv_imgproc fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE opencv_imgcodecs opencv_videoio indicators::indicators OpenSSL::Crypto)
+  PRIVATE opencv_imgcodecs opencv_videoio indicators::indicators OpenSSL::Crypto
+    ${avformat} ${avcodec} ${avutil} ${swscale})
 
 add_subdirectory(learn)
 add_subdirectory(cli)

@@ -11,7 +11,7 @@ struct PocketSettings {
   bool search_scales = true;  // false keeps the paper's single window size
   float near_preference = 1;  // score lost one window's height away from the last detection
   float lock_margin = 2;  // how far over the threshold a search must score to lock on
-  float keep_margin = 1;  // how far under it a tracked person may score
+  float keep_margin = 2;  // how far under it a tracked person may score
   float threshold_shift = 0;  // added to the model's threshold
   int search_budget = 3700;   // windows per searching frame; a longer sweep goes on in the next
 };

@@ -2,9 +2,11 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "host/io/camera_decoder.hpp"
 #include "host/io/error.hpp"
 #include "host/io/files.hpp"
 #include "host/io/images.hpp"
+#include "host/io/interrupt.hpp"
 #include "host/io/video_decoder.hpp"
 
 namespace tagalong {
@@ -32,9 +34,9 @@ class ImageDecoder : public Decoder {
 std::unique_ptr<Decoder> open_decoder(const SourceOptions& options) {
   const fs::path path = options.name;
   if (fs::is_directory(path)) return std::make_unique<ImageDecoder>(list_images(path), options.fps);
-  if (is_image_name(path) && fs::exists(path)) {
-    return std::make_unique<ImageDecoder>(std::vector{path}, options.fps);
-  }
+  if (is_camera_name(options.name)) return open_camera(options.name, options.fps);
+  if (!fs::exists(path) && options.name.find("://") == std::string::npos) throw Error("{}: no such file or folder", path);
+  if (is_image_name(path) && fs::exists(path)) return std::make_unique<ImageDecoder>(std::vector{path}, options.fps);
   return open_video(options.name, options.fps);
 }
 
@@ -56,10 +58,12 @@ Source::Source(SourceOptions options, std::unique_ptr<Decoder> decoder)
   std::optional<Capture> capture = read();
   if (!capture) throw Error("{}: holds no frames", options_.name);
   first_ = std::move(*capture);
+  if (live()) until_interrupted_ = std::make_shared<GracefulStop>();
 }
 
 std::optional<Capture> Source::next() {
   if (!std::exchange(first_delivered_, true)) return first_;
+  if (live() && stop_requested()) return std::nullopt;
   std::optional<Capture> capture = read();
   if (capture && !options_.mixed_sizes && capture->pixels.size() != first_.pixels.size()) {
     throw Error("{}: the size changes from {}x{} to {}x{}", place(*capture), first_.pixels.cols,

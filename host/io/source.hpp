@@ -73,6 +73,7 @@ class Source {
   size_t frames_read_ = 0;
   Capture first_;
   bool first_delivered_ = false;
+  std::shared_ptr<void> until_interrupted_;  // lets Ctrl-C end a live source in good order
 };
 
 }  // namespace tagalong

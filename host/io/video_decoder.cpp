@@ -1,41 +1,54 @@
 #include "host/io/video_decoder.hpp"
 
-#include <opencv2/imgproc.hpp>
-#include <opencv2/videoio.hpp>
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/display.h>
+#include <libswscale/swscale.h>
+}
+
+#include <array>
 
 #include "host/io/error.hpp"
 #include "host/io/files.hpp"
-#include "host/io/interrupt.hpp"
 
 namespace tagalong {
 namespace {
 
-constexpr int kStreamTimeoutMs = 5000;
+constexpr const char* kStreamTimeoutUs = "5000000";
+
+template <class T, auto Free>
+struct Deleter {
+  void operator()(T* object) const { Free(&object); }
+};
+template <class T, auto Free>
+using Owned = std::unique_ptr<T, Deleter<T, Free>>;
 
 class VideoDecoder : public Decoder {
  public:
   VideoDecoder(const std::string& name, double default_fps) : name_(name) {
-    if (fs::is_regular_file(name)) {
-      // Without the prefix, FFmpeg takes a colon in the name for a protocol.
-      video_.open("file:" + name, cv::CAP_FFMPEG);
-      if (!video_.isOpened()) throw Error("{}: not a readable video; it may be truncated", name);
-      length = static_cast<size_t>(std::clamp(video_.get(cv::CAP_PROP_FRAME_COUNT), 0.0, 1e12));
-    } else {
-      open_live();
-    }
-    const double stated_fps = video_.get(cv::CAP_PROP_FPS);
+    av_log_set_level(AV_LOG_QUIET);
+    live = !fs::exists(name);
+    open_container();
+    const AVCodec* codec = nullptr;
+    stream_ = container_->streams[check(av_find_best_stream(container_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0))];
+    codec_.reset(avcodec_alloc_context3(codec));
+    check(avcodec_parameters_to_context(codec_.get(), stream_->codecpar));
+    codec_->max_pixels = int64_t{kMaxFrameSide} * kMaxFrameSide;
+    check(avcodec_open2(codec_.get(), codec, nullptr));
+    length = stream_->nb_frames;
+    const double stated_fps = av_q2d(stream_->avg_frame_rate);
     fps = stated_fps > 0 && stated_fps <= 1000 ? stated_fps : default_fps;
   }
 
   bool decode(Capture& capture) override {
-    if (live && stop_requested()) return false;
-    if (!video_.read(colour_)) {
-      if (!live) check_complete(capture.index);
-      return false;
+    for (int status = 0; (status = avcodec_receive_frame(codec_.get(), frame_.get())) != 0; feed()) {
+      if (status == AVERROR_EOF) return false;
+      if (status != AVERROR(EAGAIN) && !live) check(status);
     }
-    cv::cvtColor(colour_, capture.pixels, cv::COLOR_BGR2GRAY);
+    capture.pixels = upright(grey());
     capture.name = std::to_string(capture.index);
-    const double stamp = video_.get(cv::CAP_PROP_POS_MSEC) / 1000;
+    const double stamp = seconds(frame_->best_effort_timestamp, stream_);
     if (capture.index == 0) {
       first_stamp_ = stamp;
     } else {
@@ -46,52 +59,94 @@ class VideoDecoder : public Decoder {
   }
 
  private:
-  void open_live() {
-    if (name_.find("://") != std::string::npos) {
-      video_.open(name_, cv::CAP_FFMPEG,
-                  {cv::CAP_PROP_OPEN_TIMEOUT_MSEC, kStreamTimeoutMs, cv::CAP_PROP_READ_TIMEOUT_MSEC,
-                   kStreamTimeoutMs});
-    } else if (fs::is_character_file(name_)) {
-      video_.open(name_, cv::CAP_V4L2);
-    } else if (!name_.empty() && name_.size() < 4 && std::ranges::all_of(name_, ::isdigit)) {
-      video_.open(std::stoi(name_));
-    } else {
-      throw Error("{}: no such file or folder", name_);
-    }
-    if (!video_.isOpened()) throw Error("{}: cannot open this camera or stream", name_);
-    live = true;
-    stop_.emplace();
+  static double seconds(int64_t stamp, const AVStream* stream) {
+    return stamp == AV_NOPTS_VALUE ? NAN : static_cast<double>(stamp) * av_q2d(stream->time_base);
   }
 
-  // A container's frame count may be an estimate from its duration, or include frames that an edit
-  // list hides. So a video is cut short only if both its time and its packets fall short.
-  void check_complete(size_t decoded) const {
-    constexpr double kSlackSeconds = 0.1;
-    if (decoded >= length || time_ + 1 / fps + kSlackSeconds >= static_cast<double>(length) / fps) {
+  int check(int status) const {
+    if (status >= 0) return status;
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> cause{};
+    av_strerror(status, cause.data(), cause.size());
+    throw Error("{}: {} ({})", name_, live ? "cannot read this stream" : "not a readable video; it may be truncated or damaged", cause.data());
+  }
+
+  void open_container() {
+    AVDictionary* options = nullptr;
+    av_dict_set(&options, "rw_timeout", kStreamTimeoutUs, 0);
+    if (name_.starts_with("rtsp")) av_dict_set(&options, "timeout", kStreamTimeoutUs, 0);
+    // Without the prefix, a colon in a file's name is taken for a protocol.
+    AVFormatContext* container = nullptr;
+    const int status = avformat_open_input(&container, (live ? name_ : "file:" + name_).c_str(), nullptr, &options);
+    av_dict_free(&options);
+    check(status);
+    container_.reset(container);
+    check(avformat_find_stream_info(container, nullptr));
+  }
+
+  // Gives the codec its next packet. A stream may start mid-picture and lose packets; a file may not.
+  void feed() {
+    av_packet_unref(packet_.get());
+    const int status = av_read_frame(container_.get(), packet_.get());
+    if (status == AVERROR_EOF) {
+      if (!live) check_complete();
+      avcodec_send_packet(codec_.get(), nullptr);
       return;
     }
-    if (count_packets(name_) < length) {
-      throw Error("{}: truncated or damaged: it ends after {} of {} frames", name_, decoded,
-                  length);
+    check(status);
+    const AVStream* stream = container_->streams[packet_->stream_index];
+    const int64_t stamp = packet_->pts != AV_NOPTS_VALUE ? packet_->pts : packet_->dts;
+    reached_ = std::fmax(reached_, seconds(stamp, stream) + seconds(packet_->duration, stream));
+    if (stream != stream_) return;
+    ++packets_;
+    const int accepted = avcodec_send_packet(codec_.get(), packet_.get());
+    if (!live) check(accepted);
+  }
+
+  // A count of frames includes those that an AVI file drops, so time must fall short as well.
+  void check_complete() const {
+    const double stated = length > 0 ? static_cast<double>(length) / fps : 1e-6 * static_cast<double>(container_->duration);
+    const double slack = (length > 0 ? 0.5 : 3) / fps;
+    if ((length == 0 || packets_ < length) && reached_ + slack < stated) {
+      throw Error("{}: truncated: it ends after {:.2f} of {:.2f} seconds", name_, reached_, stated);
     }
+  }
+
+  cv::Mat grey() {
+    const AVFrame& frame = *frame_;
+    converter_.reset(sws_getCachedContext(converter_.release(), frame.width, frame.height, static_cast<AVPixelFormat>(frame.format),
+                                          frame.width, frame.height, AV_PIX_FMT_GRAY8, SWS_POINT, nullptr, nullptr, nullptr));
+    if (!converter_) check(AVERROR(ENOTSUP));
+    // The converter writes whole vectors, so rows are padded.
+    const cv::Mat padded(frame.height, FFALIGN(frame.width, 64), CV_8U);
+    const std::array<uint8_t*, 4> planes{padded.data};
+    const std::array<int, 4> strides{padded.cols};
+    check(sws_scale(converter_.get(), frame.data, frame.linesize, 0, frame.height, planes.data(), strides.data()));
+    return padded.colRange(0, frame.width);
+  }
+
+  // Phones store a turn to apply.
+  cv::Mat upright(cv::Mat picture) const {
+    const AVCodecParameters& parameters = *stream_->codecpar;
+    const AVPacketSideData* matrix = av_packet_side_data_get(parameters.coded_side_data, parameters.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+    const long turns = matrix != nullptr ? std::lround(av_display_rotation_get(reinterpret_cast<const int32_t*>(matrix->data)) / -90) & 3 : 0;
+    if (turns != 0) cv::rotate(picture.clone(), picture, static_cast<int>(turns) - 1);
+    return picture;
   }
 
   std::string name_;
-  cv::VideoCapture video_;
-  cv::Mat colour_;
-  std::optional<GracefulStop> stop_;
+  Owned<AVFormatContext, avformat_close_input> container_;
+  Owned<AVCodecContext, avcodec_free_context> codec_;
+  Owned<AVPacket, av_packet_free> packet_{av_packet_alloc()};
+  Owned<AVFrame, av_frame_free> frame_{av_frame_alloc()};
+  Owned<SwsContext, sws_free_context> converter_;
+  const AVStream* stream_ = nullptr;
+  size_t packets_ = 0;
+  double reached_ = NAN;  // s, the end of the latest packet
   double first_stamp_ = 0;
   double time_ = 0;
 };
 
 }  // namespace
-
-size_t count_packets(const fs::path& video) {
-  cv::VideoCapture packets("file:" + video.native(), cv::CAP_FFMPEG, {cv::CAP_PROP_FORMAT, -1});
-  size_t count = 0;
-  while (packets.grab()) ++count;
-  return count;
-}
 
 std::unique_ptr<Decoder> open_video(const std::string& name, double default_fps) {
   return std::make_unique<VideoDecoder>(name, default_fps);

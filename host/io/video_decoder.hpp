@@ -4,10 +4,8 @@
 
 namespace tagalong {
 
-// A video file, a camera's number or device, or a stream URL.
+// A video file, or a stream URL. This uses FFmpeg directly, because OpenCV's reader hides a cut-off
+// file and stretches frames that change size.
 std::unique_ptr<Decoder> open_video(const std::string& name, double default_fps);
-
-// The frames that a video file really holds, counted without decoding them.
-size_t count_packets(const std::filesystem::path& video);
 
 }  // namespace tagalong

@@ -4,7 +4,7 @@
 
 #include "host/io/error.hpp"
 #include "host/io/text.hpp"
-#include "host/io/video_decoder.hpp"
+
 
 namespace tagalong {
 
@@ -29,7 +29,10 @@ void VideoOutput::write(const cv::Mat& picture) {
 // OpenCV hides write errors, such as a full disk, so the frames are counted back.
 void VideoOutput::commit() {
   writer_.reset();
-  if (count_packets(file_.path()) != frames_) {
+  cv::VideoCapture packets(fs::absolute(file_.path()), cv::CAP_FFMPEG, {cv::CAP_PROP_FORMAT, -1});
+  size_t written = 0;
+  while (packets.grab()) ++written;
+  if (written != frames_) {
     throw Error("{}: the video could not be written whole; is the disk full?", file_.target());
   }
   file_.commit();

@@ -33,7 +33,6 @@ struct DetectOptions {
       if (!found) return csv_path(capture.name) + ",,,,,\n";
       return fmt::format("{},{:.2f},{:.2f},{:.2f},{:.2f},{:.4f}\n", csv_path(capture.name), box.x, box.y, box.width, box.height, confidence);
     });
-    output.commit();
   }
 };
 

@@ -94,11 +94,7 @@ struct FollowOptions {
   void fly(Source& frames, Perceiver& perceiver) const {
     Output output(log);
     FollowRun run(perceiver, follow, video, frames.fps());
-    write_each_frame(frames, output, "follow", [&](const Capture& capture) { return run.step(capture); });
-    output.flush();
-    const std::string summary = run.finish();
-    output.commit();
-    fmt::print(stderr, "{}\n", summary);
+    write_each_frame(frames, output, "follow", [&](const Capture& capture) { return run.step(capture); }, [&] { fmt::print(stderr, "{}\n", run.finish()); });
   }
 };
 

@@ -1,9 +1,8 @@
+#include "host/cli/each_frame.hpp"
 #include "host/cli/model_option.hpp"
 #include "host/cli/options.hpp"
 #include "host/io/csv.hpp"
 #include "host/io/files.hpp"
-#include "host/io/interrupt.hpp"
-#include "host/io/progress.hpp"
 
 namespace tagalong::cli {
 namespace {
@@ -44,21 +43,13 @@ struct PoseOptions {
     auto estimator = estimator_for(frames.first().frame.image);
     Output output(out);
     output.write("file,x,y,z,phi,confidence\n");
-    std::optional<GracefulStop> stop;
-    if (frames.live()) stop.emplace();
-    Progress progress("pose", frames.length());
-    while (!stop_requested()) {
-      const std::optional<Capture> capture = frames.next();
-      if (!capture) break;
-      const GreyView& image = capture->frame.image;
+    write_each_frame(frames, output, "pose", [&](const Capture& capture) {
+      const GreyView& image = capture.frame.image;
       if (estimator->camera().width != image.width || estimator->camera().height != image.height) {
         estimator = estimator_for(image);
       }
-      output.write(csv_row(capture->name, estimator->perceive(capture->frame)));
-      if (frames.live()) output.flush();
-      progress.advance();
-    }
-    output.commit();
+      return csv_row(capture.name, estimator->perceive(capture.frame));
+    });
   }
 };
 

@@ -29,7 +29,6 @@ struct TrackOptions {
       const Track track = chosen->update(capture.frame.image);
       return box_line(track.found ? std::optional(track.box) : std::nullopt);
     });
-    output.commit();
   }
 };
 

@@ -13,7 +13,7 @@ endfunction()
 
 set(engine
   base/math.hpp base/status.hpp base/arena.hpp base/checksum.hpp base/checksum.cpp
-  image/box.hpp image/view.hpp image/camera.hpp image/camera.cpp follow/perceiver.hpp
+  image/view.hpp image/box.hpp image/camera.hpp image/camera.cpp follow/perceiver.hpp
   kernels/forms.hpp kernels/convolve.hpp kernels/convolve_tile.hpp
   network/model.hpp network/model.cpp network/engine.hpp network/engine.cpp
   network/pose.hpp network/pose.cpp)
