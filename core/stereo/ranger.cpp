@@ -7,7 +7,7 @@ constexpr int kBlock = 11;
 // Matching is scaled to the box, so these cover any range for a baseline of up to 0.2 m.
 constexpr int kMinDisparity = -2, kLevels = 16;
 // The block stays on the person, and on the head of a head-and-shoulders box.
-constexpr float kShareOfBox = 0.5F;
+constexpr float kShareOfBox = 0.39F;
 
 }  // namespace
 

@@ -56,18 +56,28 @@ Status PocketTracker::start(const GreyView& image, const Box& box) {
   // A box round a whole body has the head at its top.
   last_ = {true, sized(box, math::min(box.width / model().layout.window_width, scale_of(box)), image)};
   last_.box.y = box.y;
+  recent_score_ = kNoScore;
   return check(image);
 }
 
 Track PocketTracker::update(const GreyView& image) {
-  if (!check(image).ok()) {
-    last_ = {};
-  } else if (last_.found) {
-    last_ = judge(search_near(image), settings_.keep_margin);
+  if (!check(image).ok()) return last_ = {};
+  if (last_.found) {
+    const Detection found = search_near(image);
+    last_ = keep(found);
+    recent_score_ = with_recent(found.score);
   } else {
-    last_ = judge(sweep(image, settings_.search_budget, kSearchingPlaces, next_level_), -settings_.lock_margin);
+    const Detection found = sweep(image, settings_.search_budget, kSearchingPlaces, next_level_);
+    last_ = judge(found, -settings_.lock_margin);
+    recent_score_ = found.score;
   }
   return last_;
+}
+
+// A person who scored well lately may dip twice as far, as when passing a wall of their own shade.
+Track PocketTracker::keep(const Detection& detection) const {
+  const bool trusted = judge({{}, with_recent(detection.score)}, settings_.keep_margin).found;
+  return judge(detection, settings_.keep_margin * (trusted ? 2 : 1));
 }
 
 Detection PocketTracker::detect(const GreyView& image) {
@@ -142,7 +152,7 @@ Detection PocketTracker::search_near(const GreyView& image) {
     if (model().hidden_units > 0) found.score -= distance_penalty(window.box, last, settings_.near_preference);
     // Size changes slowly and is measured noisily, so it moves part of the way each frame.
     found.box = sized(found.box, scale + 0.6F * (scale_of(found.box) - scale), image);
-    if (judge(found, settings_.keep_margin).found || &window + 1 == shortlist.end()) return found;
+    if (keep(found).found || &window + 1 == shortlist.end()) return found;
   }
   return {};
 }

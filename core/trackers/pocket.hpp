@@ -37,6 +37,8 @@ class PocketTracker : public Tracker {
 
  private:
   float scale_of(const Box& box) const { return box.height / model().layout.window_height; }
+  float with_recent(float score) const { return 0.6F * math::max(recent_score_, score) + 0.4F * score; }
+  Track keep(const Detection& detection) const;
   Box sized(const Box& box, float scale, const GreyView& image) const;
   float smallest_scale(const GreyView& image) const;
   Detection sweep(const GreyView& image, int budget, int places, int& level);
@@ -46,6 +48,7 @@ class PocketTracker : public Tracker {
   PocketChecker checker_;
   PocketSettings settings_;
   Track last_;
+  float recent_score_ = kNoScore;
   int next_level_ = 0;
 };
 
