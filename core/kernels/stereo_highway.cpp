@@ -51,18 +51,19 @@ void find_minima(const uint16_t* columns, int count, int block, int levels, Cost
       }
       if (x < 0) continue;
       least = hn::MinOfLanes(d, least);
-      auto first = none;
-      for (int level = 0; level < levels; level += lanes) {
-        first = hn::Min(first, hn::IfThenElse(hn::Eq(hn::Load(d, sums + level), least),
-                                              hn::Iota(d, level), none));
+      // Taking the earliest match last needs no branch, and no second reduction.
+      int best = 0;
+      for (int level = levels - lanes; level >= 0; level -= lanes) {
+        const auto lane = static_cast<int>(hn::FindFirstTrue(d, hn::Eq(hn::Load(d, sums + level), least)));
+        best = lane >= 0 ? level + lane : best;
       }
-      first = hn::MinOfLanes(d, first);
+      const auto before_best = hn::Set(d, static_cast<uint16_t>(best - 1));
       auto rival = none;
       for (int level = 0; level < levels; level += lanes) {
-        const auto apart = hn::Gt(hn::AbsDiff(hn::Iota(d, level), first), hn::Set(d, 1));
+        const auto apart = hn::Gt(hn::Sub(hn::Iota(d, level), before_best), hn::Set(d, 2));
         rival = hn::Min(rival, hn::IfThenElse(apart, hn::Load(d, sums + level), none));
       }
-      out[x] = minimum_at(sums, levels, hn::GetLane(first), hn::ReduceMin(d, rival));
+      out[x] = minimum_at(sums, levels, best, hn::ReduceMin(d, rival));
     }
   });
 }

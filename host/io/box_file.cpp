@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <regex>
 
 #include "host/io/error.hpp"
 #include "host/io/text.hpp"
@@ -33,6 +34,13 @@ std::optional<std::vector<double>> values_of(std::string line) {
   return values;
 }
 
+// A title or column names, as against a damaged row, which still ends in numbers.
+bool is_heading(std::string_view line) {
+  static const std::regex ends_in_numbers(R"(([,;\s]+"?[-+.\d]+"?){2}[,;\s]*$)");
+  return line.size() < 500 && std::isalpha(static_cast<uint8_t>(line[line.starts_with('"') && line.size() > 1 ? 1 : 0])) != 0 &&
+         !std::regex_search(line.begin(), line.end(), ends_in_numbers);
+}
+
 }  // namespace
 
 Boxes read_boxes(const std::filesystem::path& path, int origin) {
@@ -44,8 +52,7 @@ Boxes read_boxes(const std::filesystem::path& path, int origin) {
     const std::string_view line = trimmed({part.begin(), part.end()});
     if (line.find_first_not_of(",; \t") == std::string_view::npos) continue;
     const auto values = values_of(std::string(line));
-    const bool is_heading = boxes.empty() && !values && std::isalpha(static_cast<uint8_t>(line[line[0] == '"' ? 1 : 0])) != 0;
-    if (is_heading || line.starts_with('#')) continue;
+    if (line.starts_with('#') || (boxes.empty() && !values && is_heading(line))) continue;
     if (!values || (values->size() != 4 && values->size() != 8)) {
       throw Error("{}:{}: {:?} is not x,y,w,h or a polygon of 8 numbers", path, number, line.substr(0, 60));
     }

@@ -56,8 +56,12 @@ Camera parse_calibration(const cv::FileStorage& file, const fs::path& path, int 
       std::any_of(lens.begin() + 5, lens.end(), [](double term) { return term != 0; })) {
     throw Error("{}: only the five-term lens model (plumb_bob) is supported", path);
   }
-  const double stated_width = file["image_width"].empty() ? width : file["image_width"].real();
-  const double stated_height = file["image_height"].empty() ? height : file["image_height"].real();
+  const auto size = [&](const char* key, int otherwise) {
+    if (!file[key].empty() && !file[key].isInt() && !file[key].isReal()) throw Error("{}: {} is not a number", path, key);
+    return file[key].empty() ? otherwise : file[key].real();
+  };
+  const double stated_width = size("image_width", width);
+  const double stated_height = size("image_height", height);
   const double scale = width / stated_width;
   if (!(std::abs(stated_height * scale - height) <= 1)) {
     throw Error("{}: calibrated at {}x{}, which is not the shape of these {}x{} frames", path,
@@ -99,7 +103,7 @@ Camera read_calibration(const fs::path& path, int width, int height) {
   std::string text(trimmed(read_text(path)));
   // OpenCV's parser recurses, so nesting is bounded first.
   if (text.size() > 4 * kMiB ||
-      std::ranges::count(text, '[') + std::ranges::count(text, '{') > 2000) {
+      std::ranges::count_if(text, [](char c) { return c == '[' || c == '{' || c == '<' || c == ':'; }) > 2000) {
     throw Error("{}: too large for a calibration file", path);
   }
   // ROS leaves out the line by which OpenCV recognises YAML.
@@ -108,8 +112,7 @@ Camera read_calibration(const fs::path& path, int width, int height) {
     return parse_calibration(cv::FileStorage(text + '\n', cv::FileStorage::MEMORY), path, width,
                              height);
   } catch (const cv::Exception& error) {
-    throw Error("{}: not a readable calibration file: {}", path,
-                trimmed(error.func + ' ' + error.err));
+    throw Error("{}: not a readable calibration file: {}", path, error.code == cv::Error::StsParseError ? error.func : error.err);
   }
 }
 
