@@ -4,7 +4,16 @@ project(tagalong_core LANGUAGES CXX)
 
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__ARM_FEATURE_SIMD32 stdint.h TAGALONG_HAS_ARM_DSP)
-find_package(hwy 1.2 CONFIG QUIET GLOBAL)
+set(TAGALONG_HIGHWAY_HEADERS "" CACHE PATH "The folder above hwy/, for a target without its library")
+if(TAGALONG_HIGHWAY_HEADERS)
+  # With one instruction set there is nothing to dispatch, so the headers are enough.
+  add_library(hwy::hwy INTERFACE IMPORTED GLOBAL)
+  target_compile_options(hwy::hwy INTERFACE -idirafter${TAGALONG_HIGHWAY_HEADERS})
+  target_compile_definitions(hwy::hwy INTERFACE HWY_COMPILE_ONLY_STATIC HWY_HEADER_ONLY)
+  set(hwy_FOUND ON)
+else()
+  find_package(hwy 1.2 CONFIG QUIET GLOBAL)
+endif()
 
 # Each kernel family has a plain definition; a target adds at most one set of tuned forms.
 if(hwy_FOUND)
@@ -26,6 +35,11 @@ target_include_directories(tagalong_core PUBLIC ${root} include)
 # Without contraction, float arithmetic rounds alike on every processor.
 target_compile_options(tagalong_core PRIVATE
   -fno-exceptions -fno-math-errno -ffp-contract=off -Wdouble-promotion)
+if(CMAKE_SYSTEM_NAME STREQUAL Generic)
+  # With no vectors, KCF's short loops would spend a third of their instructions on looping.
+  set_source_files_properties(trackers/cells.cpp trackers/kcf.cpp trackers/kcf_filter.cpp
+    trackers/size_model.cpp kernels/fourier_plain.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
+endif()
 if(tuned)
   target_compile_definitions(tagalong_core PUBLIC TAGALONG_TUNED_KERNELS)
 endif()

@@ -30,3 +30,30 @@ add_tests(host test_support)
 add_tests(learn test_support tagalong_learning)
 add_dependencies(host_tests programs firmware)
 add_dependencies(learn_tests programs firmware)
+
+# The core's tests again on Arm Linux, under user-mode QEMU.
+include(ExternalProject)
+find_path(googletest_sources googletest/src/gtest-all.cc PATHS /usr/src/googletest)
+find_path(highway_headers hwy/highway.h REQUIRED)
+function(add_arm_tests processor triplet cpu)
+  set(name ${processor}-linux)
+  find_program(${name}_compiler ${triplet}-g++)
+  find_program(${name}_emulator qemu-${processor})
+  if(NOT ${name}_compiler OR NOT ${name}_emulator OR NOT googletest_sources)
+    add_test(NAME ${name}.core
+      COMMAND ${CMAKE_COMMAND} -E echo "On Debian: apt install g++-${triplet} qemu-user googletest")
+    set_tests_properties(${name}.core PROPERTIES SKIP_REGULAR_EXPRESSION "apt install")
+    return()
+  endif()
+  ExternalProject_Add(${name}-tests
+    SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/arm
+    BINARY_DIR ${PROJECT_BINARY_DIR}/${name}
+    CMAKE_ARGS --toolchain ${PROJECT_SOURCE_DIR}/cmake/${name}.cmake -DCMAKE_BUILD_TYPE=Release
+      -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}
+      -DGOOGLETEST=${googletest_sources} ${ARGN}
+    BUILD_ALWAYS ON INSTALL_COMMAND "")
+  add_test(NAME ${name}.core
+    COMMAND ${${name}_emulator} -cpu ${cpu} ${PROJECT_BINARY_DIR}/${name}/core_tests --gtest_brief=1)
+endfunction()
+add_arm_tests(arm arm-linux-gnueabihf cortex-a9)
+add_arm_tests(aarch64 aarch64-linux-gnu cortex-a53 -DTAGALONG_HIGHWAY_HEADERS=${highway_headers})

@@ -24,7 +24,7 @@ struct Table {
   int count;   // a multiple of kTableGroup
 };
 
-// exp(-x) for x >= 0, within 0.00001, from operations that round alike on every processor.
+// exp(-x), within 0.00001 for x >= 0, from operations that round alike on every processor.
 inline float decay(float x) {
   const float t = (8 + 0.5F * (x - __builtin_fabsf(x - 16))) * (1.0F / 32);  // min(x, 16) / 32
   float y = 1 - t * (1 - t * (0.5F - t * (1.0F / 6 - t * (1.0F / 24))));

@@ -12,17 +12,16 @@ void pool_row(const int16_t* __restrict sums, int cells, float* __restrict out) 
   }
 }
 
-}  // namespace
-
-void pool_band(const Band& band, int16_t* rising, int16_t* sums) {
+template <int Cell>
+void pool_columns(const Band band, int16_t* __restrict rising, int16_t* __restrict sums) {
   const int pitch = band.pitch();
   const int down = pitch + 2;
   for (int x = 0; x < band.width(); ++x) {
     // The rising half in the high 16 bits and the falling half in the low, so one add does both.
     uint32_t halves[kPooledPlanes] = {};
-    uint32_t weights = (1 << 16) + 2 * band.cell - 1;
+    uint32_t weights = (1 << 16) + 2 * Cell - 1;
     const uint8_t* pixel = band.pixels + down + x + 1;
-    for (int y = 0; y < band.cell; ++y, pixel += down, weights += (2 << 16) - 2) {
+    for (int y = 0; y < Cell; ++y, pixel += down, weights += (2 << 16) - 2) {
       const int dx = pixel[1] - pixel[-1];
       const int dy = pixel[down] - pixel[-down];
       const int excess = math::abs(dx) - math::abs(dy);
@@ -38,6 +37,12 @@ void pool_band(const Band& band, int16_t* rising, int16_t* sums) {
       rising[at] = static_cast<int16_t>(halves[plane] >> 16);
     }
   }
+}
+
+}  // namespace
+
+void pool_band(const Band& band, int16_t* rising, int16_t* sums) {
+  (band.cell == 2 ? pool_columns<2> : pool_columns<4>)(band, rising, sums);
 }
 
 void pool_across(const Band& band, const int16_t* sums, int plane_size, float* out) {

@@ -7,22 +7,25 @@ constexpr float kVelocityRate = 0.3F;
 constexpr float kCoasting = 0.9F;  // share of the velocity left after a frame without the target
 // Confidence is a score over the running mean of accepted scores, which differs between targets.
 constexpr float kFirstUsualScore = 0.7F;
-constexpr float kLeastUsualScore = 0.2F;
-constexpr float kUsualRate = 0.03F;
-constexpr float kLearnAbove = 0.5F;
+constexpr float kLeastUsualScore = 0.25F;
+constexpr float kUsualRate = 0.02F;
+constexpr float kLearnAbove = 0.4F;
 constexpr float kLookTwiceBelow = 0.8F;
 constexpr float kLeastVisible = 0.25F;
+constexpr float kLeavingBelow = 0.9F;  // of the share that is usually visible
 // A match counts as far at this many box sizes from where it was expected, and then needs
 // kFarAbove.
-constexpr float kFar = 3;
+constexpr float kFar = 2;
 constexpr float kFarAbove = 0.8F;
 constexpr float kWandering = 0.05F;   // growth of that distance for each frame lost
 constexpr float kLongLoss = 5;        // frames
 constexpr float kSweepGrowth = 0.3F;  // box sizes a frame
 constexpr int kMostFrames = 1 << 20;
 
-Box whole(const GreyView& image) {
-  return {0, 0, static_cast<float>(image.width), static_cast<float>(image.height)};
+// Of as much of the box as the frame could show.
+float visible_share(const GreyView& image, const Box& box) {
+  return shared_area(box, bounds_of(image)) /
+         (math::min<float>(box.width, image.width) * math::min<float>(box.height, image.height));
 }
 
 Box centred_in(const GreyView& image, const Box& box, float x, float y) {
@@ -56,6 +59,7 @@ Status AdaptiveTracker::start(const GreyView& image, const Box& box) {
   state_.started = true;
   state_.box = box;
   state_.usual_score = kFirstUsualScore;
+  state_.usual_visible = math::max<float>(visible_share(image, box), kLeastVisible);
   learn(image, box, true);
   return {};
 }
@@ -65,8 +69,17 @@ Track AdaptiveTracker::update(const GreyView& image) {
   const bool was_lost = state_.frames_lost > 0;
   const Box expected = centred_in(image, state_.box, state_.box.centre_x() + state_.velocity_x,
                                   state_.box.centre_y() + state_.velocity_y);
-  const Match match =
-      resize(image, was_lost ? search_wide(image, expected) : search_near(image, expected));
+  Match match = search(image, expected);
+  // A target that has jumped to the edge of the window shows weakly and too near the middle.
+  const bool jumped =
+      overlap(match.box, expected) < 0.8F && match.score < kLookTwiceBelow * state_.usual_score;
+  if (was_lost) {
+    match = search_wide(image, match);
+  } else if (jumped) {
+    const Match centred = search(image, match.box);
+    if (centred.score > match.score) match = centred;
+  }
+  match = resize(image, match);
   const float sure = confidence(image, match);
   if (sure <= 0 || sure < confidence_needed(match.box, expected)) {
     state_.box = expected;
@@ -76,22 +89,13 @@ Track AdaptiveTracker::update(const GreyView& image) {
     return {false, {}, sure};
   }
   accept(image, match);
-  // A target that has just come back is often still partly hidden.
-  if (sure >= kLearnAbove && !was_lost) learn(image, state_.box, false);
+  // A target that has just come back is often still partly hidden, and one that jumped is blurred.
+  const bool leaving = visible_share(image, state_.box) < kLeavingBelow * state_.usual_visible;
+  if (sure >= kLearnAbove && !was_lost && !jumped && !leaving) learn(image, state_.box, false);
   return {true, state_.box, sure};
 }
 
-// A target that has jumped to the edge of the window shows weakly and too near the middle.
-AdaptiveTracker::Match AdaptiveTracker::search_near(const GreyView& image, const Box& expected) {
-  const Match first = search(image, expected);
-  const bool moved = overlap(first.box, expected) < 0.8F;
-  if (!moved || first.score >= kLookTwiceBelow * state_.usual_score) return first;
-  const Match second = search(image, first.box);
-  return second.score > first.score ? second : first;
-}
-
-AdaptiveTracker::Match AdaptiveTracker::search_wide(const GreyView& image, const Box& expected) {
-  Match best = search(image, expected);
+AdaptiveTracker::Match AdaptiveTracker::search_wide(const GreyView& image, Match best) {
   for (int i = 0; i < settings_.extra_searches; ++i) {
     const Match other = search(image, next_window(image));
     if (other.score > best.score) best = other;
@@ -114,16 +118,16 @@ Box AdaptiveTracker::next_window(const GreyView& image) {
 }
 
 float AdaptiveTracker::confidence(const GreyView& image, const Match& match) const {
-  const float could_show = math::min<float>(match.box.width, image.width) *
-                           math::min<float>(match.box.height, image.height);
-  const bool visible = shared_area(match.box, whole(image)) >= kLeastVisible * could_show;
-  return visible && match.score > 0 ? math::min(match.score / state_.usual_score, 1.0F) : 0;
+  const float visible = visible_share(image, match.box);
+  if (visible < kLeastVisible || !(match.score > 0)) return 0;
+  // Beyond the edge its last pixels are repeated, and such streaks match each other all too well.
+  const float leaving = math::min(visible / (kLeavingBelow * state_.usual_visible), 1.0F);
+  return leaving * math::min(match.score / state_.usual_score, 1.0F);
 }
 
 // The longer the loss and the further the match, the likelier it is to be somebody else.
 float AdaptiveTracker::confidence_needed(const Box& box, const Box& expected) const {
   const auto frames = static_cast<float>(state_.frames_lost);
-  if (frames == 0) return settings_.lose_below;
   const float dx = box.centre_x() - expected.centre_x();
   const float dy = box.centre_y() - expected.centre_y();
   const float sizes_away = math::sqrt((dx * dx + dy * dy) / expected.area());
@@ -140,13 +144,14 @@ void AdaptiveTracker::accept(const GreyView& image, const Match& match) {
     now.velocity_y = part_way(now.velocity_y, box.centre_y() - now.box.centre_y(), kVelocityRate);
   }
   // The size stays one that start() would take, and stops growing at twice the frame's.
-  const bool too_large = box.height > now.box.height && box.area() > 4 * whole(image).area();
+  const bool too_large = box.height > now.box.height && box.area() > 4 * bounds_of(image).area();
   const bool keep_size = too_large || !check_start(image, box).ok();
   now.box = keep_size ? centred_in(image, now.box, box.centre_x(), box.centre_y()) : box;
   now.frames_found = math::min(now.frames_found + 1, kMostFrames);
   const float rate = math::max<float>(kUsualRate, 1.0F / (now.frames_found + 1));
   now.usual_score =
       math::max<float>(part_way(now.usual_score, match.score, rate), kLeastUsualScore);
+  now.usual_visible = part_way(now.usual_visible, visible_share(image, now.box), kUsualRate);
   now.frames_lost = 0;
 }
 

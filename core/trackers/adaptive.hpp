@@ -11,12 +11,6 @@ struct LossSettings {
   int extra_searches = 1;     // windows a frame, 0..16, that sweep the frame during a loss
 };
 
-// Where scores at three sizes put the best one: -1..1 steps from the middle.
-constexpr float steps_to_peak(float before, float middle, float after) {
-  const float curvature = math::max(2 * middle - before - after, 1e-3F);
-  return math::clamp(0.5F * (after - before) / curvature, -1.0F, 1.0F);
-}
-
 // A tracker that learns its target as it goes. This part decides where to look, whether the target
 // was found and when to learn; a subclass holds the appearance.
 class AdaptiveTracker : public Tracker {
@@ -42,8 +36,7 @@ class AdaptiveTracker : public Tracker {
   virtual void learn(const GreyView& image, const Box& box, bool afresh) = 0;
 
  private:
-  Match search_near(const GreyView& image, const Box& expected);
-  Match search_wide(const GreyView& image, const Box& expected);
+  Match search_wide(const GreyView& image, Match best);
   Box next_window(const GreyView& image);
   float confidence(const GreyView& image, const Match& match) const;
   float confidence_needed(const Box& box, const Box& expected) const;
@@ -57,6 +50,7 @@ class AdaptiveTracker : public Tracker {
     float velocity_x = 0;  // pixels a frame
     float velocity_y = 0;
     float usual_score = 0;
+    float usual_visible = 0;
     int frames_found = 0;
     int frames_lost = 0;
     uint32_t windows_swept = 0;

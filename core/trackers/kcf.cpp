@@ -6,11 +6,12 @@
 namespace tagalong {
 namespace {
 
-constexpr int kLevels = 4;            // channels of brightness beside the directions
-constexpr float kLevelSpacing = 50;   // grey levels
-constexpr float kFocus = 0.6F;        // deviation of the learning taper, in sizes of the box
-constexpr float kLabelSpread = 0.1F;  // deviation of the wanted peak, likewise
-constexpr float kLeastPadding = 36;   // pixels; small targets move further for their size
+constexpr float kScaleGain = 0.3F;   // share of the measured change that is followed in one frame
+constexpr int kLevels = 4;           // channels of brightness beside the directions
+constexpr float kLevelSpacing = 50;  // grey levels
+constexpr float kFocus = 0.42F;      // deviation of the learning taper, in sizes of the box
+constexpr float kLabelSpread = 0.085F;  // deviation of the wanted peak, likewise
+constexpr float kLeastPadding = 22;     // pixels; small targets move further for their size
 
 }  // namespace
 
@@ -30,14 +31,14 @@ Status Kcf::lay_out(Arena& arena) {
   if (!math::within(settings_.learning_rate, 0.0F, 0.5F)) {
     return Status::refused("learning_rate must be 0 to 0.5");
   }
-  static_assert(KcfSize::kLength <= Cells::kPlanes * 16 * 16, "its scratch is sample_");
+  static_assert(SizeModel::kScratch <= Cells::kPlanes * 16 * 16, "its scratch is sample_");
   const int area = side * side;
   cells_.reserve(side, settings_.cell_pixels, arena);
   sample_ = arena.take<float>(math::max(channels(), Cells::kPlanes) * area);
   cosine_ = arena.take<float>(area);
   focus_ = arena.take<float>(area);
   filter_.reserve(settings_.kernel, side, channels(), arena);
-  size_.reserve(arena);
+  size_.reserve(side == 32 ? 12 : 8, arena);
   if (arena.status().ok()) {
     const auto cosine = [](float offset) { return math::cos(math::kPi * offset); };
     planes::fill_separable(cosine_, side, cosine, cosine);
@@ -65,9 +66,10 @@ Kcf::Match Kcf::search(const GreyView& image, const Box& box) {
 
 // The peak also answers to the background, so the score takes in how the box itself looks.
 Kcf::Match Kcf::resize(const GreyView& image, const Match& match) {
-  const KcfSize::Fit fit = size_.fit(cells_, image, match.box, sample_);
-  return {settings_.estimate_scale ? match.box.scaled(fit.factor) : match.box,
-          math::sqrt(math::max(match.score, 0.0F) * math::max(fit.likeness, 0.0F))};
+  const SizeModel::Fit fit = size_.fit(cells_, image, match.box, sample_);
+  return {
+      settings_.estimate_scale ? match.box.scaled(math::exp(kScaleGain * fit.growth)) : match.box,
+      math::sqrt(math::max(match.score, 0.0F) * math::max(fit.likeness, 0.0F))};
 }
 
 void Kcf::learn(const GreyView& image, const Box& box, bool afresh) {
@@ -108,9 +110,9 @@ void Kcf::sample(const GreyView& image, const Box& box, const float* taper) {
   for (int channel = 0; channel < channels(); ++channel) {
     float* __restrict const plane = sample_ + channel * area;
     const float mean = planes::dot(plane, focus, area) / weight;
-    for (int i = 0; i < area; ++i) plane[i] -= mean;
-    energy += planes::sum(area, [=](int i) { return plane[i] * plane[i] * focus[i] * taper[i]; });
-    for (int i = 0; i < area; ++i) plane[i] *= taper[i];
+    energy += planes::sum(
+        area, [=](int i) { return (plane[i] - mean) * (plane[i] - mean) * focus[i] * taper[i]; });
+    for (int i = 0; i < area; ++i) plane[i] = (plane[i] - mean) * taper[i];
   }
   planes::scale(sample_, 1 / math::sqrt(energy), channels() * area);
 }

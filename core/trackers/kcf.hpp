@@ -4,7 +4,7 @@
 #include "core/trackers/adaptive.hpp"
 #include "core/trackers/cells.hpp"
 #include "core/trackers/kcf_filter.hpp"
-#include "core/trackers/kcf_size.hpp"
+#include "core/trackers/size_model.hpp"
 
 namespace tagalong {
 
@@ -49,7 +49,7 @@ class Kcf : public AdaptiveTracker {
   KcfSettings settings_;
   Cells cells_;
   KcfFilter filter_;
-  KcfSize size_;
+  SizeModel size_;
   float* sample_ = nullptr;
   float* cosine_ = nullptr;  // the taper for searching
   float* focus_ = nullptr;   // a narrower one for learning, which keeps the background out

@@ -1,5 +1,6 @@
 #include "core/trackers/kcf_filter.hpp"
 
+#include "core/kernels/compare.hpp"
 #include "core/kernels/fourier.hpp"
 #include "core/trackers/planes.hpp"
 
@@ -49,7 +50,8 @@ void KcfFilter::correlate(const float* a, const float* b) {
     for (int i = 0; i < area; ++i) real[i] = (real[i] + 1) * (real[i] + 1) * (real[i] + 1) / 8;
   } else if (kernel_ == KcfKernel::kGaussian) {
     // Unit vectors lie 2 - 2 * correlation apart, squared.
-    for (int i = 0; i < area; ++i) real[i] = math::exp(math::min(real[i], 2.0F) - 1);
+    // The factor of e leaves room for a search's wider taper to correlate above 1.
+    for (int i = 0; i < area; ++i) real[i] = 2.7182818F * kernels::decay(2 - real[i]);
   }
   planes::clear(imaginary, area);
   kernels::fast::fourier(real, imaginary, side_);

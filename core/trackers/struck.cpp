@@ -1,19 +1,17 @@
 #include "core/trackers/struck.hpp"
 
+#include "core/trackers/struck_search.hpp"
+
 namespace tagalong {
 namespace {
 
 constexpr int kBox = FeatureMap::kBoxCells;
-constexpr int kReach = kBox;  // the furthest shift, in cells
-constexpr int kShifts = 2 * kReach + 1;
-constexpr float kNearPreference = 0.2F;  // score lost by a shift of the box's mean side
-constexpr float kScaleStep = 0.12F;      // as a logarithm
-constexpr float kScaleGain = 0.5F;  // share of the measured change that is followed in one frame
-
-struct Shift {
-  int x;
-  int y;
-};
+constexpr int kReach = Shift::kReach;
+constexpr float kScaleStep = 0.12F;  // as a logarithm
+// Shares of the change of size that are followed in one frame, as each source measures it.
+constexpr float kSvmGain = 0.3F;
+constexpr float kSizeModelGain = 0.2F;
+constexpr float kSizeModelRate = 0.02F;
 
 // A pattern's candidates: the true box, rings round it, and other sizes of it.
 // clang-format off
@@ -27,79 +25,6 @@ constexpr Shift kRings[] = {
 constexpr float kSizeSteps[] = {-1, 1, -3, 3};
 constexpr int kRingCandidates = sizeof kRings / sizeof *kRings;
 constexpr int kOuterRing = 12;
-
-// Looks for the shift with the best score: on a coarse grid, then uphill from its best few points.
-template <class Score>
-class ShiftSearch {
- public:
-  ShiftSearch(Score score, float* memo, float aspect)
-      : score_(score), memo_(memo), aspect_(aspect) {
-    for (int i = 0; i < kShifts * kShifts; ++i) memo[i] = kUnknown;
-  }
-
-  float score(int x, int y) {
-    x = math::clamp(x, -kReach, kReach);
-    y = math::clamp(y, -kReach, kReach);
-    float& known = memo_[(y + kReach) * kShifts + x + kReach];
-    if (known == kUnknown) known = score_(x, y);
-    return known;
-  }
-
-  Shift best() {
-    Shift seeds[kSeeds] = {};
-    float sum = 0;
-    int count = 0;
-    for (int y = -kReach / kStride * kStride; y <= kReach; y += kStride) {
-      for (int x = -kReach / kStride * kStride; x <= kReach; x += kStride) {
-        if (x * x + y * y > kReach * kReach || squared_distance({x, y}) > 1.2F) continue;
-        sum += score(x, y);
-        rank({x, y}, seeds, count++);
-      }
-    }
-    mean_ = sum / count;
-    Shift best{};
-    for (const Shift seed : seeds) best = better(best, climb(seed));
-    return best;
-  }
-
-  float mean() const { return mean_; }
-
- private:
-  static constexpr float kUnknown = 1e30F;
-  static constexpr int kStride = 3;
-  static constexpr int kSeeds = 3;
-
-  // In geometric means of the box's sides, so that near means the same along both axes.
-  float squared_distance(Shift shift) const {
-    return (shift.x * shift.x * aspect_ + shift.y * shift.y / aspect_) / (kBox * kBox);
-  }
-  float merit(Shift shift) {
-    return score(shift.x, shift.y) - kNearPreference * squared_distance(shift);
-  }
-  Shift better(Shift a, Shift b) { return merit(b) > merit(a) ? b : a; }
-
-  // Keeps `seeds` as the best of the shifts seen, in order.
-  void rank(Shift shift, Shift* seeds, int seen) {
-    int place = math::min(seen, kSeeds - 1);
-    if (seen >= kSeeds && merit(shift) <= merit(seeds[place])) return;
-    for (; place > 0 && merit(shift) > merit(seeds[place - 1]); --place)
-      seeds[place] = seeds[place - 1];
-    seeds[place] = shift;
-  }
-
-  Shift climb(Shift at) {
-    for (int steps = 0; steps < 2 * kStride; ++steps) {
-      const Shift across = better({at.x - 1, at.y}, {at.x + 1, at.y});
-      at = better(at, better(across, better({at.x, at.y - 1}, {at.x, at.y + 1})));
-    }
-    return at;
-  }
-
-  Score score_;
-  float* memo_;
-  float aspect_;
-  float mean_ = 0;
-};
 
 Box resized(const Box& box, float steps) { return box.scaled(math::exp(kScaleStep * steps)); }
 
@@ -123,12 +48,18 @@ Status Struck::lay_out(Arena& arena) {
   }
   if (!math::within(settings_.revisits, 0, 100))
     return Status::refused("revisits must be 0 to 100");
+  if (!math::within(settings_.learning_interval, 1, 100)) {
+    return Status::refused("learning_interval must be 1 to 100");
+  }
   length_ = layout.length;
   features_ = arena.take<uint8_t>(length_);
   losses_ = arena.take<float>(candidates());
-  scores_ = arena.take<float>(kShifts * kShifts);
+  scores_ = arena.take<float>(Shift::kCount);
   map_.reserve(layout, kReach, arena);
   svm_.reserve({layout, losses_, candidates(), settings_.budget, settings_.slack_cost}, arena);
+  size_.reserve(SizeModel::kMaxSide, arena);
+  size_cells_.reserve(SizeModel::kMaxSide, 4, arena);
+  size_scratch_ = arena.take<float>(SizeModel::kScratch);
   const Box truth{0, 0, 1, 1};
   for (int i = 0; arena.status().ok() && i < candidates(); ++i) {
     losses_[i] =
@@ -157,17 +88,25 @@ Struck::Match Struck::search(const GreyView& image, const Box& box) {
           peak - math::max(shifts.mean(), background_score_)};
 }
 
+// The SVM takes each box that it learns as true, so alone it would keep every error of size. The
+// size model forgets slowly, and pulls such errors back.
 Struck::Match Struck::resize(const GreyView& image, const Match& match) {
-  if (!settings_.estimate_scale) return match;
+  const SizeModel::Fit fit = size_.fit(size_cells_, image, match.box, size_scratch_);
+  const float lead = math::max(match.score, 0.0F);
+  const float evidence = math::sqrt(lead * math::sqrt(lead * math::max(fit.likeness, 0.0F)));
+  if (!settings_.estimate_scale) return {match.box, evidence};
   const auto score = [&](float steps) {
     describe_resized(image, match.box, steps, features_);
     return svm_.score(features_);
   };
-  const float steps = steps_to_peak(score(-1), score(0), score(1)) - size_bias_;
-  return {resized(match.box, kScaleGain * steps), match.score};
+  const float growth = kScaleStep * (steps_to_peak(score(-1), score(0), score(1)) - size_bias_);
+  return {match.box.scaled(math::exp(kSvmGain * growth + kSizeModelGain * fit.growth)), evidence};
 }
 
 void Struck::learn(const GreyView& image, const Box& box, bool afresh) {
+  size_.learn(size_cells_, image, box, size_scratch_, afresh ? 1 : kSizeModelRate);
+  frames_skipped_ = afresh ? 0 : (frames_skipped_ + 1) % settings_.learning_interval;
+  if (frames_skipped_ > 0) return;
   if (afresh) svm_.clear();
   uint8_t* const pattern = svm_.next_pattern();
   const auto candidate = [&](int i) { return pattern + i * length_; };

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/trackers/tracker.hpp"
+
+namespace tagalong::workload {
+
+// One step of the kcf workload, which the firmware and the host take alike.
+struct KcfInput {
+  static constexpr int kWidth = 128;
+  static constexpr int kHeight = 96;
+
+  Track feed(Tracker& tracker) const {
+    const GreyView image{pixels, kWidth, kHeight, kWidth};
+    if (start.width == 0) return tracker.update(image);
+    return {tracker.start(image, start).ok(), start, 1};
+  }
+
+  Box start;  // empty, except on a frame that starts the tracker
+  uint8_t pixels[kWidth * kHeight] = {};
+};
+
+}  // namespace tagalong::workload
