@@ -3,8 +3,8 @@
 
 using namespace tagalong;
 
-// From a stereoboard pair to a command, through the C interface. The workspace goes on the stack, so
-// that the footprint is just what it needs.
+// From a stereoboard pair to a command, through the C interface. The workspace goes on the stack,
+// so that the footprint is just what it needs.
 int firmware_main() {
   static workload::StereoPair pair;
   const tagalong_config config = workload::pocket_config();

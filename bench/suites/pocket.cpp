@@ -13,17 +13,20 @@ namespace {
 
 // A frame is a tracked one when the frame before it held a sighting, and otherwise a searching one.
 Figures emulate(const std::vector<cv::Mat>& pairs) {
-  const FirmwareRun run = run_firmware(Chip::kCortexM4, "pocket", joined_pixels(pairs), sizeof(tagalong_result));
+  const FirmwareRun run =
+      run_firmware(Chip::kCortexM4, "pocket", joined_pixels(pairs), sizeof(tagalong_result));
   const auto results = run.results<tagalong_result>();
   Figures figures = summarise(run);
   for (const bool tracked : {true, false}) {
     FirmwareRun kind;
     for (size_t i = 0; i < results.size(); ++i) {
-      if (tracked == (i > 0 && results[i - 1].found != 0)) kind.instructions.push_back(run.instructions[i]);
+      if (tracked == (i > 0 && results[i - 1].found != 0))
+        kind.instructions.push_back(run.instructions[i]);
     }
     if (kind.instructions.empty()) continue;
     const Figures of_kind = summarise(kind);
-    for (const char* key : {"frames", "instructions_mean", "instructions_max"}) figures[tracked ? "tracked" : "searching"][key] = of_kind[key];
+    for (const char* key : {"frames", "instructions_mean", "instructions_max"})
+      figures[tracked ? "tracked" : "searching"][key] = of_kind[key];
   }
   return figures;
 }
@@ -36,7 +39,8 @@ Figures while_in_view() {
 // OpenCV's HOG scans the same windows with the same cells and bins, and has no second stage.
 Figures on_host() {
   const std::vector<cv::Mat> walk = stereoboard_walk();
-  const cv::Mat image = copy_of(view_frame(walk[130].data, 128, 96, 256, PixelFormat::kStereoPair).image);
+  const cv::Mat image =
+      copy_of(view_frame(walk[130].data, 128, 96, 256, PixelFormat::kStereoPair).image);
   OwnedPocketTracker one_scale(PocketFile::open({}), {.search_scales = false});
   OwnedPocketTracker tracker(PocketFile::open({}), {});
   cv::HOGDescriptor peer({24, 28}, {2, 2}, {2, 2}, {2, 2}, 4);
@@ -48,8 +52,13 @@ Figures on_host() {
   const double theirs = microseconds([&] { peer.detect(image, found, 0, {2, 2}); });
   const double tracked = microseconds([&] { tracker.update(view_of(image)); });
   const double all_scales = microseconds([&] { tracker.detect(view_of(image)); });
-  const auto row = [own](double time) { return Figures{{"microseconds", time}, {"relative_time", time / own}}; };
-  return {{"whole frame, one scale", row(own)}, {"OpenCV HOG, the same", row(theirs)}, {"whole frame, all scales", row(all_scales)}, {"tracked frame", row(tracked)}};
+  const auto row = [own](double time) {
+    return Figures{{"microseconds", time}, {"relative_time", time / own}};
+  };
+  return {{"whole frame, one scale", row(own)},
+          {"OpenCV HOG, the same", row(theirs)},
+          {"whole frame, all scales", row(all_scales)},
+          {"tracked frame", row(tracked)}};
 }
 
 const Benchmark pocket("mcu", "pocket", while_in_view);

@@ -31,8 +31,11 @@ struct DepthScores {
   }
 
   Figures figures(double own_seconds) const {
-    return {{"within_1px", right.value()}, {"wrong_of_answers", wrong.value()}, {"error_px_when_within", total_error / right.count},
-            {"milliseconds", 1000 * seconds}, {"relative_time", seconds / own_seconds}};
+    return {{"within_1px", right.value()},
+            {"wrong_of_answers", wrong.value()},
+            {"error_px_when_within", total_error / right.count},
+            {"milliseconds", 1000 * seconds},
+            {"relative_time", seconds / own_seconds}};
   }
 
   Share right;
@@ -50,12 +53,15 @@ Figures measure() {
     if (!row.number_or_empty("disparity_scale")) continue;
     const cv::Mat left = read_grey(row.path("pair") / "left.png");
     const cv::Mat right = read_grey(row.path("pair") / "right.png");
-    const cv::Mat1f truth = cv::Mat1f(read_grey(row.path("pair") / "disp_left.png")) / row.number("disparity_scale");
+    const cv::Mat1f truth =
+        cv::Mat1f(read_grey(row.path("pair") / "disp_left.png")) / row.number("disparity_scale");
     const int levels = math::round_up(static_cast<int>(row.number("max_disparity_px")) + 2, 16);
 
     WithWorkspace<StereoMatcher> matcher("stereo", MatchSettings{left.cols, 0, levels, kBlock});
     cv::Mat1f found(left.size());
-    const double own = median_seconds(9, [&] { matcher.match(view_of(left), view_of(right), {0, 0, left.cols, left.rows}, 0, 0, found[0]); });
+    const double own = median_seconds(9, [&] {
+      matcher.match(view_of(left), view_of(right), {0, 0, left.cols, left.rows}, 0, 0, found[0]);
+    });
     ours.add(truth, found, levels, own);
 
     const auto peer = cv::StereoBM::create(levels, kBlock);
@@ -63,7 +69,8 @@ Figures measure() {
     const double time = median_seconds(9, [&] { peer->compute(left, right, sixteenths); });
     theirs.add(truth, cv::Mat1f(sixteenths) / 16, levels, time);
   }
-  return {{"tagalong", ours.figures(ours.seconds)}, {"OpenCV StereoBM", theirs.figures(ours.seconds)}};
+  return {{"tagalong", ours.figures(ours.seconds)},
+          {"OpenCV StereoBM", theirs.figures(ours.seconds)}};
 }
 
 const Benchmark benchmark("host", "stereo", measure);

@@ -18,7 +18,8 @@ constexpr size_t kFramesOfEach = 60;
 // OpenCV's trackers want three channels. Where one fails its last box is kept, which favours it.
 class Peer : public Tracker {
  public:
-  explicit Peer(std::function<cv::Ptr<cv::Tracker>()> make, int channels = 3) : make_(std::move(make)), channels_(channels) {}
+  explicit Peer(std::function<cv::Ptr<cv::Tracker>()> make, int channels = 3)
+      : make_(std::move(make)), channels_(channels) {}
   virtual ~Peer() = default;
 
   Status start(const GreyView& image, const Box& box) override {
@@ -53,14 +54,18 @@ std::vector<Contender> contenders() {
   std::vector<Contender> all{
       {"OpenCV KCF", std::make_shared<Peer>([] { return cv::TrackerKCF::create(); })},
       {"OpenCV CSRT", std::make_shared<Peer>([] { return cv::TrackerCSRT::create(); })},
-      {"OpenCV MOSSE", std::make_shared<Peer>([] { return cv::legacy::upgradeTrackingAPI(cv::legacy::TrackerMOSSE::create()); }, 1)}};
+      {"OpenCV MOSSE",
+       std::make_shared<Peer>(
+           [] { return cv::legacy::upgradeTrackingAPI(cv::legacy::TrackerMOSSE::create()); }, 1)}};
   if (const auto weights = real_data("nanotrack")) {
     cv::TrackerNano::Params files;
     files.backbone = *weights / "backbone.onnx";
     files.neckhead = *weights / "head.onnx";
-    all.push_back({"NanoTrack V2", std::make_shared<Peer>([files] { return cv::TrackerNano::create(files); })});
+    all.push_back({"NanoTrack V2",
+                   std::make_shared<Peer>([files] { return cv::TrackerNano::create(files); })});
   }
-  for (const char* name : {"kcf", "kcf-pocket", "struck"}) all.push_back({name, std::make_shared<ChosenTracker>(name, TrackerSettings())});
+  for (const char* name : {"kcf", "kcf-pocket", "struck"})
+    all.push_back({name, std::make_shared<ChosenTracker>(name, TrackerSettings())});
   return all;
 }
 
@@ -71,10 +76,14 @@ Figures measure() {
   std::vector<Contender> all = contenders();
   run_trackers(find_sequences(real.value_or(drawn.path())), {{}, kFramesOfEach}, all);
   const double opencv_kcf = mean_of(all[0].scores).milliseconds;
-  Figures figures{{"frames", fmt::format("the first {} of each {} sequence", kFramesOfEach, real ? "real" : "drawn")}};
+  Figures figures{{"frames", fmt::format("the first {} of each {} sequence", kFramesOfEach,
+                                         real ? "real" : "drawn")}};
   for (const Contender& contender : all) {
     const TrackingScores mean = mean_of(contender.scores);
-    figures[contender.name] = {{"auc", mean.auc}, {"wrong", mean.wrong}, {"ms_per_frame", mean.milliseconds}, {"times_opencv_kcf_speed", opencv_kcf / mean.milliseconds}};
+    figures[contender.name] = {{"auc", mean.auc},
+                               {"wrong", mean.wrong},
+                               {"ms_per_frame", mean.milliseconds},
+                               {"times_opencv_kcf_speed", opencv_kcf / mean.milliseconds}};
   }
   return figures;
 }

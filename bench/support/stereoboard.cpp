@@ -17,7 +17,8 @@ std::vector<cv::Mat> stereoboard_walk() {
   const DrawnWalk walk;
   pairs.reserve(275);
   for (int index = 0; index < 275; ++index) {
-    pairs.push_back(walk.stereo_pair(index < 80 ? Vector3{-1, 0, 0} : DrawnWalk::position(index), index));
+    pairs.push_back(
+        walk.stereo_pair(index < 80 ? Vector3{-1, 0, 0} : DrawnWalk::position(index), index));
   }
   return pairs;
 }
@@ -26,10 +27,12 @@ std::vector<tagalong_result> follow_on_host(const std::vector<cv::Mat>& pairs) {
   const tagalong_config config = workload::pocket_config();
   std::vector<uint8_t> workspace(tagalong_workspace_bytes(&config));
   tagalong_follower* follower = nullptr;
-  if (const char* reason = tagalong_create(&config, workspace.data(), workspace.size(), &follower)) throw Error("{}", reason);
+  if (const char* reason = tagalong_create(&config, workspace.data(), workspace.size(), &follower))
+    throw Error("{}", reason);
   std::vector<tagalong_result> results;
   results.reserve(pairs.size());
-  for (const cv::Mat& pair : pairs) results.push_back(workload::step(follower, pair.data, static_cast<int>(results.size())));
+  for (const cv::Mat& pair : pairs)
+    results.push_back(workload::step(follower, pair.data, static_cast<int>(results.size())));
   return results;
 }
 

@@ -16,7 +16,8 @@ Status BoxPerceiver::init(Tracker* tracker, const Camera& camera, const RangeSet
   box_height_ = settings.detected_height;
   const Status memory = ranger_.init(arena);
   if (const Status status = camera.check(); !status.ok()) return status;
-  if (!math::within(settings.detected_height, 0.0F, 3.0F) || !math::within(settings.given_height, 0.0F, 3.0F) ||
+  if (!math::within(settings.detected_height, 0.0F, 3.0F) ||
+      !math::within(settings.given_height, 0.0F, 3.0F) ||
       !math::within(settings.start_distance, 0.2F, 100.0F)) {
     return Status::refused("the box height must be up to 3 m, and the start distance 0.2 to 100 m");
   }
@@ -25,7 +26,8 @@ Status BoxPerceiver::init(Tracker* tracker, const Camera& camera, const RangeSet
     return Status::refused("the stereo baseline must be up to 2 m, and its offset finite");
   }
   if (settings.fixed_scale && rig.baseline == 0) {
-    return Status::refused("a box of fixed size gives no range, so it needs a calibrated stereo pair");
+    return Status::refused(
+        "a box of fixed size gives no range, so it needs a calibrated stereo pair");
   }
   return memory;
 }
@@ -61,8 +63,7 @@ Sighting BoxPerceiver::perceive(const Frame& frame) {
   const float by_stereo = stereo_depth(frame, box);
   if (settings_.fixed_scale && by_stereo == 0) return sighting;
   if (box_height_ == 0) {
-    box_height_ =
-        (by_stereo > 0 ? by_stereo : settings_.start_distance) * height_at_one_metre;
+    box_height_ = (by_stereo > 0 ? by_stereo : settings_.start_distance) * height_at_one_metre;
   }
   const float by_box = box_height_ / height_at_one_metre;
   const bool use_stereo = by_stereo > 0 && by_stereo < kMostBeyondBox * by_box;

@@ -29,7 +29,8 @@ namespace {
 // Sets objects up in the workspace, or only counts what they need, and keeps the first refusal.
 class Assembly {
  public:
-  Assembly(const tagalong_config& wanted, Arena& arena, tagalong_follower& target) : config(wanted), parts(target), arena_(arena) {}
+  Assembly(const tagalong_config& wanted, Arena& arena, tagalong_follower& target)
+      : config(wanted), parts(target), arena_(arena) {}
 
   template <class Object, class... Arguments>
   Object* add(const Arguments&... arguments) {
@@ -53,22 +54,29 @@ class Assembly {
   Arena& arena_;
 };
 
-void add_range(Assembly& assembly, Tracker* tracker, float detected_height, float given_height, bool fixed_scale) {
+void add_range(Assembly& assembly, Tracker* tracker, float detected_height, float given_height,
+               bool fixed_scale) {
   const tagalong_config& config = assembly.config;
-  const RangeSettings range{detected_height, given_height, config.distance,
-                            {config.stereo_baseline, config.stereo_offset_x, config.stereo_offset_y}, fixed_scale};
+  const RangeSettings range{
+      detected_height,
+      given_height,
+      config.distance,
+      {config.stereo_baseline, config.stereo_offset_x, config.stereo_offset_y},
+      fixed_scale};
   tagalong_follower& parts = assembly.parts;
   parts.perceiver = parts.box_perceiver = assembly.add<BoxPerceiver>(tracker, parts.camera, range);
 }
 
 PocketTracker* add_detector(Assembly& assembly, PocketModel& model) {
   const tagalong_config& config = assembly.config;
-  const Status status = config.model != nullptr ? model.read(config.model, config.model_bytes)
-                                                : model.read(kShippedPocketModel, kShippedPocketModelSize);
+  const Status status = config.model != nullptr
+                            ? model.read(config.model, config.model_bytes)
+                            : model.read(kShippedPocketModel, kShippedPocketModelSize);
   if (!assembly.note(status)) return nullptr;
   auto* detector = assembly.add<PocketTracker>(model, PocketSettings());
   const uint8_t unread = 0;
-  if (detector != nullptr) assembly.note(detector->check({&unread, config.camera.width, config.camera.height}));
+  if (detector != nullptr)
+    assembly.note(detector->check({&unread, config.camera.width, config.camera.height}));
   return detector;
 }
 
@@ -76,7 +84,8 @@ void assemble_pocket(Assembly& assembly) {
   PocketModel model;
   PocketTracker* detector = add_detector(assembly, model);
   // Its boxes are the detector's, even after a start from another.
-  add_range(assembly, detector, model.header.box_height, model.header.box_height, model.header.hidden_units == 0);
+  add_range(assembly, detector, model.header.box_height, model.header.box_height,
+            model.header.hidden_units == 0);
 }
 
 template <class Adaptive, class Settings>
@@ -85,7 +94,8 @@ void assemble_adaptive(Assembly& assembly, const Settings& settings) {
   PocketModel model;
   if (assembly.config.starts_from_box == 0) {
     PocketTracker* detector = add_detector(assembly, model);
-    if (detector != nullptr && tracker != nullptr) assembly.parts.detector_start = DetectorStart(*detector, *tracker);
+    if (detector != nullptr && tracker != nullptr)
+      assembly.parts.detector_start = DetectorStart(*detector, *tracker);
     tracker = &assembly.parts.detector_start;
   }
   add_range(assembly, tracker, model.header.box_height, assembly.config.box_height, false);
@@ -94,11 +104,14 @@ void assemble_adaptive(Assembly& assembly, const Settings& settings) {
 void assemble_pose(Assembly& assembly) {
   network::Model model;
   if (!assembly.note(model.open(assembly.config.model, assembly.config.model_bytes))) return;
-  assembly.parts.perceiver = assembly.add<network::PosePerceiver>(model, assembly.parts.camera, network::ParallelFor());
+  assembly.parts.perceiver =
+      assembly.add<network::PosePerceiver>(model, assembly.parts.camera, network::ParallelFor());
 }
 
 void assemble_kcf(Assembly& assembly) { assemble_adaptive<Kcf>(assembly, KcfSettings()); }
-void assemble_kcf_pocket(Assembly& assembly) { assemble_adaptive<Kcf>(assembly, KcfSettings::pocket()); }
+void assemble_kcf_pocket(Assembly& assembly) {
+  assemble_adaptive<Kcf>(assembly, KcfSettings::pocket());
+}
 void assemble_struck(Assembly& assembly) { assemble_adaptive<Struck>(assembly, StruckSettings()); }
 
 }  // namespace
@@ -115,32 +128,41 @@ const tagalong_perceiver tagalong_pose{assemble_pose};
 namespace {
 
 Status assemble(const tagalong_config* config, Arena& arena, tagalong_follower** result) {
-  if (config == nullptr || config->perceiver == nullptr) return Status::refused("no perceiver is configured");
+  if (config == nullptr || config->perceiver == nullptr)
+    return Status::refused("no perceiver is configured");
   tagalong_follower stand_in;
   void* memory = arena.take<tagalong_follower>(1);
-  tagalong_follower& parts = memory != nullptr ? *new (InWorkspace{memory}) tagalong_follower : stand_in;
+  tagalong_follower& parts =
+      memory != nullptr ? *new (InWorkspace{memory}) tagalong_follower : stand_in;
   const tagalong_camera& camera = config->camera;
   const float* lens = camera.distortion;
-  parts.camera = {camera.width, camera.height, camera.fx, camera.fy, camera.cx, camera.cy, lens[0], lens[1], lens[2], lens[3], lens[4]};
-  parts.settings = {config->distance, config->max_speed, config->max_climb, config->max_acceleration, config->max_yaw_rate};
+  parts.camera = {camera.width, camera.height, camera.fx, camera.fy, camera.cx, camera.cy,
+                  lens[0],      lens[1],       lens[2],   lens[3],   lens[4]};
+  parts.settings = {config->distance, config->max_speed, config->max_climb,
+                    config->max_acceleration, config->max_yaw_rate};
 
   Assembly assembly(*config, arena, parts);
-  if (assembly.note(parts.camera.check()) && assembly.note(parts.follower.init(parts.settings))) config->perceiver->assemble(assembly);
+  if (assembly.note(parts.camera.check()) && assembly.note(parts.follower.init(parts.settings)))
+    config->perceiver->assemble(assembly);
   assembly.note(arena.status());
   if (assembly.status.ok()) *result = static_cast<tagalong_follower*>(memory);
   return assembly.status;
 }
 
 Frame view_of(const tagalong_follower* follower, const tagalong_frame* frame) {
-  if (follower == nullptr || frame == nullptr || !math::within<int>(frame->format, TAGALONG_GREY, TAGALONG_STEREO_PAIR)) return {};
-  return view_frame(frame->pixels, follower->camera.width, follower->camera.height, frame->stride, static_cast<PixelFormat>(frame->format));
+  if (follower == nullptr || frame == nullptr ||
+      !math::within<int>(frame->format, TAGALONG_GREY, TAGALONG_STEREO_PAIR))
+    return {};
+  return view_frame(frame->pixels, follower->camera.width, follower->camera.height, frame->stride,
+                    static_cast<PixelFormat>(frame->format));
 }
 
 constexpr const char* kBadFrame = "the follower or frame is null, or its format or stride is wrong";
 
 }  // namespace
 
-tagalong_config tagalong_default_config(const tagalong_perceiver* perceiver, int width, int height, float degrees_across) {
+tagalong_config tagalong_default_config(const tagalong_perceiver* perceiver, int width, int height,
+                                        float degrees_across) {
   const float half_angle = degrees_across * math::kPi / 360;
   const float focal = 0.5F * width * math::cos(half_angle) / math::sin(half_angle);
   const FollowSettings defaults;
@@ -162,14 +184,16 @@ size_t tagalong_workspace_bytes(const tagalong_config* config) {
   return sizing.needed();
 }
 
-const char* tagalong_create(const tagalong_config* config, void* workspace, size_t bytes, tagalong_follower** follower) {
+const char* tagalong_create(const tagalong_config* config, void* workspace, size_t bytes,
+                            tagalong_follower** follower) {
   if (follower == nullptr) return "there is nowhere to put the follower";
   *follower = nullptr;
   Arena arena(workspace, bytes);
   return assemble(config, arena, follower).reason();
 }
 
-const char* tagalong_start(tagalong_follower* follower, const tagalong_frame* frame, tagalong_box box) {
+const char* tagalong_start(tagalong_follower* follower, const tagalong_frame* frame,
+                           tagalong_box box) {
   const Frame view = view_of(follower, frame);
   if (!view.image.valid()) return kBadFrame;
   if (follower->box_perceiver == nullptr) return "a pose network finds the person itself";
@@ -177,7 +201,8 @@ const char* tagalong_start(tagalong_follower* follower, const tagalong_frame* fr
   return follower->box_perceiver->start(view.image, {box.x, box.y, box.width, box.height}).reason();
 }
 
-const char* tagalong_step(tagalong_follower* follower, const tagalong_frame* frame, tagalong_result* result) {
+const char* tagalong_step(tagalong_follower* follower, const tagalong_frame* frame,
+                          tagalong_result* result) {
   if (result == nullptr) return "there is nowhere to put the result";
   *result = {};
   if (follower == nullptr) return kBadFrame;
@@ -187,8 +212,16 @@ const char* tagalong_step(tagalong_follower* follower, const tagalong_frame* fra
   const Guidance guidance = follower->follower.update(sighting, usable ? frame->time_us : 0);
   const Box& box = sighting.box;
   const FlightCommand& command = guidance.command;
-  *result = {static_cast<int>(guidance.state), sighting.found ? 1 : 0, sighting.confidence, {box.x, box.y, box.width, box.height},
-             sighting.bearing(), sighting.range(), sighting.has_facing ? sighting.facing : __builtin_nanf(""),
-             command.forward, command.left, command.up, command.yaw_rate};
+  *result = {static_cast<int>(guidance.state),
+             sighting.found ? 1 : 0,
+             sighting.confidence,
+             {box.x, box.y, box.width, box.height},
+             sighting.bearing(),
+             sighting.range(),
+             sighting.has_facing ? sighting.facing : __builtin_nanf(""),
+             command.forward,
+             command.left,
+             command.up,
+             command.yaw_rate};
   return usable ? nullptr : kBadFrame;
 }

@@ -25,7 +25,8 @@ int pixel_at(int32_t position, int size) { return math::clamp<int>(position >> 1
 
 // `Taps` of 0 takes the counts at run time; the usual square cases are unrolled.
 template <int Taps>
-void average(const GreyView image, const uint8_t* const* first_rows, int down, int32_t position, int32_t step, int count, uint8_t* out) {
+void average(const GreyView image, const uint8_t* const* first_rows, int down, int32_t position,
+             int32_t step, int count, uint8_t* out) {
   const int across = Taps > 0 ? Taps : taps_for(step);
   if (Taps > 0) down = Taps;
   const uint8_t* rows[kMaxTaps] = {};

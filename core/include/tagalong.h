@@ -1,6 +1,6 @@
-/* Tagalong's flight core: frames in, velocity commands out. It allocates nothing and keeps no global
- * state. Units are SI, with x forward, y left, z up and yaw to the left. Functions that can fail
- * return NULL on success, and otherwise a constant string with the reason. */
+/* Tagalong's flight core: frames in, velocity commands out. It allocates nothing and keeps no
+ * global state. Units are SI, with x forward, y left, z up and yaw to the left. Functions that can
+ * fail return NULL on success, and otherwise a constant string with the reason. */
 #ifndef TAGALONG_H
 #define TAGALONG_H
 
@@ -40,13 +40,13 @@ typedef struct {
   int starts_from_box;
   /* m that a box given to KCF or Struck covers. With 0 it is taken to start at `distance`. */
   float box_height;
-  float stereo_baseline; /* m; 0 takes range from the box's height */
+  float stereo_baseline;                  /* m; 0 takes range from the box's height */
   float stereo_offset_x, stereo_offset_y; /* px, from `tagalong calibrate` */
-  float distance;         /* m to keep */
-  float max_speed;        /* m/s */
-  float max_climb;        /* m/s */
-  float max_acceleration; /* m/s^2 */
-  float max_yaw_rate;     /* rad/s */
+  float distance;                         /* m to keep */
+  float max_speed;                        /* m/s */
+  float max_climb;                        /* m/s */
+  float max_acceleration;                 /* m/s^2 */
+  float max_yaw_rate;                     /* rad/s */
 } tagalong_config;
 
 enum { TAGALONG_GREY, TAGALONG_UYVY, TAGALONG_STEREO_PAIR /* cameras in alternating columns */ };
@@ -86,10 +86,12 @@ const char* tagalong_create(const tagalong_config* config, void* workspace, size
                             tagalong_follower** follower);
 
 /* Locks onto `box`. The drone hovers until tagalong_step() has confirmed it. */
-const char* tagalong_start(tagalong_follower* follower, const tagalong_frame* frame, tagalong_box box);
+const char* tagalong_start(tagalong_follower* follower, const tagalong_frame* frame,
+                           tagalong_box box);
 
 /* On failure the result is a hover. */
-const char* tagalong_step(tagalong_follower* follower, const tagalong_frame* frame, tagalong_result* result);
+const char* tagalong_step(tagalong_follower* follower, const tagalong_frame* frame,
+                          tagalong_result* result);
 
 #ifdef __cplusplus
 }

@@ -49,8 +49,8 @@ struct Filter {
   int plane_stride;  // of the features
 };
 
-// The filter's dot product with the features at `count` neighbouring positions. Weights and features
-// are aligned to 4 bytes.
+// The filter's dot product with the features at `count` neighbouring positions. Weights and
+// features are aligned to 4 bytes.
 using CorrelateRow = void(const Filter& filter, const int16_t* const* feature_rows, int count,
                           int32_t* scores);
 
@@ -58,7 +58,8 @@ using CorrelateRow = void(const Filter& filter, const int16_t* const* feature_ro
 // `units` of kDotUnits. Both arrays are aligned to 4 bytes.
 constexpr int kDotMultiple = 32;
 constexpr int kDotUnits = 2;
-using DotProducts = void(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums);
+using DotProducts = void(const int16_t* features, int length, const int16_t* weights, int units,
+                         int32_t* sums);
 
 namespace plain {
 CellHistograms cell_histograms;

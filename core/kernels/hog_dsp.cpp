@@ -39,7 +39,8 @@ void store_two_cells(int16_t* to, uint32_t first_channel, uint32_t second_channe
 // `Groups` times, four columns of the filter on `Windows` neighbours: 20 dual multiply-adds for 6
 // loads. It fills 13 registers, which GCC does not manage by itself. Both pointers move on.
 template <int Groups, int Windows>
-[[gnu::always_inline]] inline void add_columns(const int16_t*& weights, const int16_t*& features, int32_t (&sums)[5]) {
+[[gnu::always_inline]] inline void add_columns(const int16_t*& weights, const int16_t*& features,
+                                               int32_t (&sums)[5]) {
   uint32_t w0, w1, w2, w3, even, odd;
   asm(R"(
     .macro into window, sum, feature, weight
@@ -68,15 +69,16 @@ template <int Groups, int Windows>
       into 4, %[s4], %[odd], %[w3]
     .endr
     .purgem into)"
-      : [s0] "+r"(sums[0]), [s1] "+r"(sums[1]), [s2] "+r"(sums[2]), [s3] "+r"(sums[3]), [s4] "+r"(sums[4]),
-        [weights] "+r"(weights), [features] "+r"(features), [w0] "=&r"(w0), [w1] "=&r"(w1), [w2] "=&r"(w2), [w3] "=&r"(w3),
-        [even] "=&r"(even), [odd] "=&r"(odd)
+      : [s0] "+r"(sums[0]), [s1] "+r"(sums[1]), [s2] "+r"(sums[2]), [s3] "+r"(sums[3]),
+        [s4] "+r"(sums[4]), [weights] "+r"(weights), [features] "+r"(features), [w0] "=&r"(w0),
+        [w1] "=&r"(w1), [w2] "=&r"(w2), [w3] "=&r"(w3), [even] "=&r"(even), [odd] "=&r"(odd)
       : [groups] "i"(Groups), [windows] "i"(Windows)
       : "memory");
 }
 
 // Two aligned words in one load, stepping past them.
-[[gnu::always_inline]] inline void take_two(const int16_t*& from, uint32_t& first, uint32_t& second) {
+[[gnu::always_inline]] inline void take_two(const int16_t*& from, uint32_t& first,
+                                            uint32_t& second) {
   asm volatile("ldrd %0, %1, [%2], #8" : "=&r"(first), "=&r"(second), "+r"(from) : : "memory");
 }
 // Volatile, so that it stays between the loads and frees their registers.
@@ -86,7 +88,8 @@ template <int Groups, int Windows>
 
 // `Columns` and `Planes` of 0 take the filter's at run time.
 template <int Columns, int Planes, int Windows>
-[[gnu::noinline]] void correlate_block(const Filter& filter, const int16_t* const* feature_rows, int position, int32_t* scores) {
+[[gnu::noinline]] void correlate_block(const Filter& filter, const int16_t* const* feature_rows,
+                                       int position, int32_t* scores) {
   const int columns = Columns > 0 ? Columns : filter.columns;
   const int planes = Planes > 0 ? Planes : filter.planes;
   const int to_next_plane = filter.plane_stride - 2 * columns;
@@ -96,10 +99,12 @@ template <int Columns, int Planes, int Windows>
     const int16_t* features = *feature_rows + 2 * position;
 #pragma GCC unroll 2
     for (int plane = 0; plane < planes; ++plane, features += to_next_plane) {
-constexpr int kGroups = Columns > 0 ? Columns / 4 : 1;
-      for (int group = 0; group < columns / 4; group += kGroups) add_columns<kGroups, Windows>(weights, features, sums);
+      constexpr int kGroups = Columns > 0 ? Columns / 4 : 1;
+      for (int group = 0; group < columns / 4; group += kGroups)
+        add_columns<kGroups, Windows>(weights, features, sums);
       for (int rest = 0; rest < columns % 4; ++rest, weights += 2, features += 2) {
-        for (int i = 0; i < Windows; ++i) multiply_add(sums[i], load(features + 2 * i), load(weights));
+        for (int i = 0; i < Windows; ++i)
+          multiply_add(sums[i], load(features + 2 * i), load(weights));
       }
     }
   }
@@ -107,10 +112,13 @@ constexpr int kGroups = Columns > 0 ? Columns / 4 : 1;
 }
 
 template <int Columns, int Planes>
-void correlate(const Filter& filter, const int16_t* const* feature_rows, int count, int32_t* scores) {
+void correlate(const Filter& filter, const int16_t* const* feature_rows, int count,
+               int32_t* scores) {
   int position = 0;
-  for (; count - position > 3; position += 5) correlate_block<Columns, Planes, 5>(filter, feature_rows, position, scores);
-  if (count - position == 3) return correlate_block<Columns, Planes, 3>(filter, feature_rows, position, scores);
+  for (; count - position > 3; position += 5)
+    correlate_block<Columns, Planes, 5>(filter, feature_rows, position, scores);
+  if (count - position == 3)
+    return correlate_block<Columns, Planes, 3>(filter, feature_rows, position, scores);
   if (position < count) correlate_block<Columns, Planes, 2>(filter, feature_rows, position, scores);
 }
 
@@ -153,7 +161,8 @@ void correlate_row(const Filter& filter, const int16_t* const* feature_rows, int
   (is_default ? correlate<12, 2> : correlate<0, 0>)(filter, feature_rows, count, scores);
 }
 
-void dot_products(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums) {
+void dot_products(const int16_t* features, int length, const int16_t* weights, int units,
+                  int32_t* sums) {
   for (int unit = 0; unit < units; unit += kDotUnits, weights += kDotUnits * length) {
     const int16_t* rows[kDotUnits];
     int32_t totals[kDotUnits] = {};

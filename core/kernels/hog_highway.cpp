@@ -92,14 +92,16 @@ void correlate_row(const Filter& filter, const int16_t* const* feature_rows, int
   }
 }
 
-void dot_products(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums) {
+void dot_products(const int16_t* features, int length, const int16_t* weights, int units,
+                  int32_t* sums) {
   const Positions d;
   const Halves halves;
   for (int unit = 0; unit < units; ++unit, weights += length) {
     auto sum = hn::Zero(d);
     HWY_UNROLL(2)
     for (int i = 0; i < length; i += hn::Lanes(halves)) {
-      sum = hn::Add(sum, hn::WidenMulPairwiseAdd(d, hn::LoadU(halves, features + i), hn::LoadU(halves, weights + i)));
+      sum = hn::Add(sum, hn::WidenMulPairwiseAdd(d, hn::LoadU(halves, features + i),
+                                                 hn::LoadU(halves, weights + i)));
     }
     sums[unit] = hn::ReduceSum(d, sum);
   }
@@ -126,7 +128,8 @@ void tuned::correlate_row(const Filter& filter, const int16_t* const* feature_ro
                           int32_t* scores) {
   HWY_DYNAMIC_DISPATCH(correlate_row)(filter, feature_rows, count, scores);
 }
-void tuned::dot_products(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums) {
+void tuned::dot_products(const int16_t* features, int length, const int16_t* weights, int units,
+                         int32_t* sums) {
   HWY_DYNAMIC_DISPATCH(dot_products)(features, length, weights, units, sums);
 }
 }  // namespace tagalong::kernels

@@ -70,7 +70,8 @@ void correlate_row(const Filter& filter, const int16_t* const* feature_rows, int
   }
 }
 
-void dot_products(const int16_t* features, int length, const int16_t* weights, int units, int32_t* sums) {
+void dot_products(const int16_t* features, int length, const int16_t* weights, int units,
+                  int32_t* sums) {
   for (int unit = 0; unit < units; ++unit) {
     int32_t sum = 0;
     for (int i = 0; i < length; ++i) sum += features[i] * *weights++;

@@ -14,7 +14,8 @@ uint32_t neighbours(const uint8_t* row, int32_t column) {
 
 // One multiply blends both neighbours down, and a dual one blends them across.
 template <int Step>
-void interpolate_packed(const RowPair& rows, int32_t position, int32_t advance, int count, uint8_t* out) {
+void interpolate_packed(const RowPair& rows, int32_t position, int32_t advance, int count,
+                        uint8_t* out) {
   const uint8_t* const above = rows.above;
   const uint8_t* const below = rows.below;
   const uint32_t below_weight = rows.below_weight;
@@ -24,7 +25,8 @@ void interpolate_packed(const RowPair& rows, int32_t position, int32_t advance, 
   asm("" : "+r"(spread), "+r"(full));  // keeps that one instruction
 #pragma GCC unroll 8
   for (int i = 0; i < count; ++i, position += advance) {
-    const uint32_t down = neighbours<Step>(above, position >> 16) * above_weight + neighbours<Step>(below, position >> 16) * below_weight;
+    const uint32_t down = neighbours<Step>(above, position >> 16) * above_weight +
+                          neighbours<Step>(below, position >> 16) * below_weight;
     const uint32_t weights = interpolation_weight(position) * spread + full;
     out[i] = __smlad(down, weights, kFullWeight * kFullWeight / 2) >> (2 * kWeightBits);
   }
@@ -32,7 +34,8 @@ void interpolate_packed(const RowPair& rows, int32_t position, int32_t advance, 
 
 }  // namespace
 
-void interpolate_row(const RowPair& rows, int32_t position, int32_t advance, int count, uint8_t* out) {
+void interpolate_row(const RowPair& rows, int32_t position, int32_t advance, int count,
+                     uint8_t* out) {
   if (rows.step == 1) return interpolate_packed<1>(rows, position, advance, count, out);
   int done = 0;
   if (rows.step == 2) {

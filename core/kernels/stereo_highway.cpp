@@ -54,7 +54,8 @@ void find_minima(const uint16_t* columns, int count, int block, int levels, Cost
       // Taking the earliest match last needs no branch, and no second reduction.
       int best = 0;
       for (int level = levels - lanes; level >= 0; level -= lanes) {
-        const auto lane = static_cast<int>(hn::FindFirstTrue(d, hn::Eq(hn::Load(d, sums + level), least)));
+        const auto lane =
+            static_cast<int>(hn::FindFirstTrue(d, hn::Eq(hn::Load(d, sums + level), least)));
         best = lane >= 0 ? level + lane : best;
       }
       const auto before_best = hn::Set(d, static_cast<uint16_t>(best - 1));

@@ -9,7 +9,8 @@ namespace tagalong {
 class DetectorStart : public Tracker {
  public:
   constexpr DetectorStart() = default;
-  constexpr DetectorStart(Tracker& detector, Tracker& tracker) : detector_(&detector), tracker_(&tracker) {}
+  constexpr DetectorStart(Tracker& detector, Tracker& tracker)
+      : detector_(&detector), tracker_(&tracker) {}
 
   // A box chosen by the caller may not be a head, so the detector then stays out of it.
   Status start(const GreyView& image, const Box& box) override;

@@ -44,10 +44,13 @@ Status HogRows::init(const HogLayout& layout, int max_columns, Arena& arena) {
   return arena.status();
 }
 
-void HogRows::describe(const GreyView& image, const Box& window, int16_t* features, int16_t* brightness) {
+void HogRows::describe(const GreyView& image, const Box& window, int16_t* features,
+                       int16_t* brightness) {
   const int columns = layout_.columns();
   const int planes = layout_.planes();
-  extract(image, window.x, window.y, window.height / layout_.window_height, columns, layout_.rows(), [this](int) { return row_; },
+  extract(
+      image, window.x, window.y, window.height / layout_.window_height, columns, layout_.rows(),
+      [this](int) { return row_; },
       [&](int row) {
         if (brightness != nullptr) cell_brightness(columns, brightness + row * columns);
         for (int plane = 0; plane < planes; ++plane, features += 2 * columns) {

@@ -14,7 +14,7 @@ struct HogLayout {
   int32_t bins = 4;
   int32_t block = 1;         // cells on a side, normalised together
   int32_t block_stride = 1;  // cells between blocks
-  int32_t noise_floor = 16;   // grey levels of gradient at which a block gets half its full weight
+  int32_t noise_floor = 16;  // grey levels of gradient at which a block gets half its full weight
 
   Status check() const;
 
@@ -52,9 +52,10 @@ class HogRows {
     }
   }
 
- // The features of one window, in kernels::Filter's order. `max_columns` must span the window.
+  // The features of one window, in kernels::Filter's order. `max_columns` must span the window.
   // Without blocks, it can also give the brightness at the middle of each cell.
-  void describe(const GreyView& image, const Box& window, int16_t* features, int16_t* brightness = nullptr);
+  void describe(const GreyView& image, const Box& window, int16_t* features,
+                int16_t* brightness = nullptr);
 
  private:
   int span(int blocks) const { return (blocks - 1) * layout_.block_stride + layout_.block; }
@@ -70,7 +71,7 @@ class HogRows {
   int pixel_stride_ = 0;
   int cell_rows_done_ = 0;
   uint8_t* pixels_ = nullptr;  // a row of cells, with a line above and below
-  int16_t* row_ = nullptr;  // for describe()
+  int16_t* row_ = nullptr;     // for describe()
   int16_t* cells_ = nullptr;   // the last `block` rows of cells
 };
 

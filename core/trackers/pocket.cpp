@@ -3,7 +3,8 @@
 namespace tagalong {
 namespace {
 
-constexpr float kLevelRatio = 1.2599F;  // three levels to an octave, from one below the model's size
+constexpr float kLevelRatio =
+    1.2599F;  // three levels to an octave, from one below the model's size
 constexpr float kOwnSizeRatio = 1.33F;
 constexpr float kMinScale = 0.55F;
 // In larger frames, nobody is sought whose window is under this share of the shorter side.
@@ -15,7 +16,8 @@ constexpr int kTrackingPlaces = 2, kSearchingPlaces = 4;
 Box moved_inside(const Box& region, const GreyView& image) {
   const float width = math::min<float>(region.width, image.width);
   const float height = math::min<float>(region.height, image.height);
-  return {math::clamp(region.x, 0.0F, image.width - width), math::clamp(region.y, 0.0F, image.height - height), width, height};
+  return {math::clamp(region.x, 0.0F, image.width - width),
+          math::clamp(region.y, 0.0F, image.height - height), width, height};
 }
 
 }  // namespace
@@ -37,7 +39,10 @@ Status PocketTracker::init(const PocketModel& model, const PocketSettings& setti
   for_scan = for_check = Arena(arena.take<uint8_t>(bytes), bytes);
   const Status scanning = scanner_.init(model, for_scan);
   const Status checking = checker_.init(model, for_check);
-  if (!math::within(settings.near_preference, 0.0F, 1000.0F) || !math::within(settings.keep_margin, 0.0F, 1000.0F) || !math::within(settings.lock_margin, 0.0F, 1000.0F) || !math::is_finite(settings.threshold_shift)) {
+  if (!math::within(settings.near_preference, 0.0F, 1000.0F) ||
+      !math::within(settings.keep_margin, 0.0F, 1000.0F) ||
+      !math::within(settings.lock_margin, 0.0F, 1000.0F) ||
+      !math::is_finite(settings.threshold_shift)) {
     return Status::refused("preferences and margins must be 0 to 1000, and the threshold finite");
   }
   return scanning.ok() ? checking : scanning;
@@ -46,7 +51,8 @@ Status PocketTracker::init(const PocketModel& model, const PocketSettings& setti
 Status PocketTracker::check(const GreyView& image) const {
   const HogLayout& layout = model().layout;
   return image.valid() && image.width >= layout.window_width && image.height >= layout.window_height
-             ? Status() : Status::refused("the frame is smaller than the detector's window");
+             ? Status()
+             : Status::refused("the frame is smaller than the detector's window");
 }
 
 Status PocketTracker::start(const GreyView& image, const Box& box) {
@@ -54,7 +60,8 @@ Status PocketTracker::start(const GreyView& image, const Box& box) {
   next_level_ = 0;
   if (const Status status = check_start(image, box); !status.ok()) return status;
   // A box round a whole body has the head at its top.
-  last_ = {true, sized(box, math::min(box.width / model().layout.window_width, scale_of(box)), image)};
+  last_ = {true,
+           sized(box, math::min(box.width / model().layout.window_width, scale_of(box)), image)};
   last_.box.y = box.y;
   recent_score_ = kNoScore;
   return check(image);
@@ -84,7 +91,8 @@ Detection PocketTracker::detect(const GreyView& image) {
   if (!check(image).ok()) return {};
   int level = 0;
   Detection best = sweep(image, INT32_MAX, Shortlist::kCapacity, level);
-  if (math::within(scale_of(best.box), 1 / kOwnSizeRatio, kOwnSizeRatio)) best.box = sized(best.box, 1, image);
+  if (math::within(scale_of(best.box), 1 / kOwnSizeRatio, kOwnSizeRatio))
+    best.box = sized(best.box, 1, image);
   return best;
 }
 
@@ -144,12 +152,15 @@ Detection PocketTracker::sweep(const GreyView& image, int budget, int places, in
 Detection PocketTracker::search_near(const GreyView& image) {
   const Box& last = last_.box;
   const float scale = scale_of(last);
-  const Box region = Box::around(last.centre_x(), last.centre_y(), settings_.search_width * scale, settings_.search_height * scale);
+  const Box region = Box::around(last.centre_x(), last.centre_y(), settings_.search_width * scale,
+                                 settings_.search_height * scale);
   Shortlist shortlist(kTrackingPlaces);
-  shortlist.scan(scanner_, image, scanner_.grid_in(moved_inside(region, image), scale), last, settings_.near_preference);
+  shortlist.scan(scanner_, image, scanner_.grid_in(moved_inside(region, image), scale), last,
+                 settings_.near_preference);
   for (const Detection& window : shortlist) {
     Detection found = checker_.check(image, window);
-    if (model().hidden_units > 0) found.score -= distance_penalty(window.box, last, settings_.near_preference);
+    if (model().hidden_units > 0)
+      found.score -= distance_penalty(window.box, last, settings_.near_preference);
     // Size changes slowly and is measured noisily, so it moves part of the way each frame.
     found.box = sized(found.box, scale + 0.6F * (scale_of(found.box) - scale), image);
     if (keep(found).found || &window + 1 == shortlist.end()) return found;

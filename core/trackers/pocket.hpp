@@ -10,8 +10,8 @@ struct PocketSettings {
   int search_height = 56;
   bool search_scales = true;  // false keeps the paper's single window size
   float near_preference = 1;  // score lost one window's height away from the last detection
-  float lock_margin = 2;  // how far over the threshold a search must score to lock on
-  float keep_margin = 2;  // how far under it a tracked person may score
+  float lock_margin = 2;      // how far over the threshold a search must score to lock on
+  float keep_margin = 2;      // how far under it a tracked person may score
   float threshold_shift = 0;  // added to the model's threshold
   int search_budget = 3700;   // windows per searching frame; a longer sweep goes on in the next
 };
@@ -26,7 +26,8 @@ class PocketTracker : public Tracker {
   Track update(const GreyView& image) override;
 
   // The best window of the whole image at every scale, whatever came before. Like the
-  // paper's labels, it has the model's own size for anyone within a third of that; update() measures.
+  // paper's labels, it has the model's own size for anyone within a third of that; update()
+  // measures.
   Detection detect(const GreyView& image);
   Track judge(const Detection& detection, float margin = 0) const;
 
@@ -37,7 +38,9 @@ class PocketTracker : public Tracker {
 
  private:
   float scale_of(const Box& box) const { return box.height / model().layout.window_height; }
-  float with_recent(float score) const { return 0.6F * math::max(recent_score_, score) + 0.4F * score; }
+  float with_recent(float score) const {
+    return 0.6F * math::max(recent_score_, score) + 0.4F * score;
+  }
   Track keep(const Detection& detection) const;
   Box sized(const Box& box, float scale, const GreyView& image) const;
   float smallest_scale(const GreyView& image) const;

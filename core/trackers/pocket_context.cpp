@@ -13,7 +13,8 @@ void standardise(int16_t* levels, int count) {
   for (int i = 0; i < count; ++i) spread += math::abs(levels[i] - mean);
   const int gain = (kTypicalDeviation << 8) / (spread / count + kNoise);
   for (int i = 0; i < count; ++i) {
-    levels[i] = static_cast<int16_t>(math::clamp(kMiddle + ((levels[i] - mean) * gain >> 8), 0, 255));
+    levels[i] =
+        static_cast<int16_t>(math::clamp(kMiddle + ((levels[i] - mean) * gain >> 8), 0, 255));
   }
 }
 
@@ -29,7 +30,8 @@ HogLayout PocketContext::layout_around(const HogLayout& window) {
 
 int PocketContext::length(const HogLayout& window) {
   const HogLayout layout = layout_around(window);
-  return math::round_up(layout.features() + layout.rows() * layout.columns(), kernels::kDotMultiple);
+  return math::round_up(layout.features() + layout.rows() * layout.columns(),
+                        kernels::kDotMultiple);
 }
 
 Status PocketContext::init(const HogLayout& window, Arena& arena) {

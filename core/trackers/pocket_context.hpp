@@ -4,8 +4,8 @@
 
 namespace tagalong {
 
-// What the second stage sees of a window: the HOG cells of the window, its sides and the chest below
-// it, then the brightness of those cells, which tells dark on light from light on dark.
+// What the second stage sees of a window: the HOG cells of the window, its sides and the chest
+// below it, then the brightness of those cells, which tells dark on light from light on dark.
 class PocketContext {
  public:
   static HogLayout layout_around(const HogLayout& window);

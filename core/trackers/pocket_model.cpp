@@ -21,9 +21,11 @@ bool sums_fit(const int16_t* weights, int count, float scale) {
 }
 
 Status check_shape(const PocketModel::Header& header) {
-  if (header.version != PocketModel::kVersion) return Status::refused("the model needs a newer Tagalong");
+  if (header.version != PocketModel::kVersion)
+    return Status::refused("the model needs a newer Tagalong");
   if (const Status status = header.layout.check(); !status.ok()) return status;
-  if (!math::within<int32_t>(header.hidden_units, 0, PocketModel::kMaxHiddenUnits) || header.hidden_units % kernels::kDotUnits != 0) {
+  if (!math::within<int32_t>(header.hidden_units, 0, PocketModel::kMaxHiddenUnits) ||
+      header.hidden_units % kernels::kDotUnits != 0) {
     return Status::refused("the hidden units must be an even number up to 64");
   }
   return header.hidden_units > 0 ? PocketContext::layout_around(header.layout).check() : Status();
@@ -38,7 +40,8 @@ Status PocketModel::read(const void* file, size_t bytes) {
   if (data == nullptr || bytes < sizeof header + sizeof checksum) {
     return Status::refused("too short to be a Pocket Tracker model");
   }
-  if (reinterpret_cast<uintptr_t>(data) % 4 != 0) return Status::refused("the model must be aligned to 4 bytes");
+  if (reinterpret_cast<uintptr_t>(data) % 4 != 0)
+    return Status::refused("the model must be aligned to 4 bytes");
   Header stated;
   __builtin_memcpy(&stated, data, sizeof stated);
   if (stated.magic != kMagic) return Status::refused("not a Pocket Tracker model");
@@ -55,10 +58,12 @@ Status PocketModel::read(const void* file, size_t bytes) {
   }
   const auto* hidden = reinterpret_cast<const HiddenUnit*>(data + sizeof stated);
   const auto* stored = reinterpret_cast<const int16_t*>(hidden + stated.hidden_units);
-  bool sound = sums_fit(stored, count, stated.weight_scale) && moderate(stated.bias) && moderate(stated.threshold) &&
-               moderate(stated.output_bias) && math::within(stated.box_height, 0.05F, 3.0F);
+  bool sound = sums_fit(stored, count, stated.weight_scale) && moderate(stated.bias) &&
+               moderate(stated.threshold) && moderate(stated.output_bias) &&
+               math::within(stated.box_height, 0.05F, 3.0F);
   for (int unit = 0; unit < stated.hidden_units; ++unit) {
-    sound = sound && sums_fit(stored + count + unit * per_unit, per_unit, hidden[unit].weight_scale) &&
+    sound = sound &&
+            sums_fit(stored + count + unit * per_unit, per_unit, hidden[unit].weight_scale) &&
             moderate(hidden[unit].bias) && moderate(hidden[unit].output_weights);
   }
   if (!sound) return Status::refused("the model holds a number out of range");

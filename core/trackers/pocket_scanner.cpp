@@ -12,7 +12,8 @@ Status PocketScanner::init(const PocketModel& model, Arena& arena) {
   const Status status = hog_.init(layout, max_blocks_, arena);
   filter_ = {model.weights, layout.columns(), layout.rows(), layout.planes(), hog_.plane_stride()};
 
-  features_ = arena.take<int16_t>(filter_.rows * filter_.planes * filter_.plane_stride + 2 * kernels::kHogOverrun);
+  features_ = arena.take<int16_t>(filter_.rows * filter_.planes * filter_.plane_stride +
+                                  2 * kernels::kHogOverrun);
   ring_ = arena.take<int16_t*>(2 * filter_.rows);
   sums_ = arena.take<int32_t>(max_blocks_ + kernels::kHogOverrun);
   return status.ok() ? arena.status() : status;
@@ -20,7 +21,8 @@ Status PocketScanner::init(const PocketModel& model, Arena& arena) {
 
 void PocketScanner::list_rows() {
   for (int row = 0; row < filter_.rows; ++row) {
-    ring_[row] = ring_[filter_.rows + row] = features_ + row * filter_.planes * filter_.plane_stride;
+    ring_[row] = ring_[filter_.rows + row] =
+        features_ + row * filter_.planes * filter_.plane_stride;
   }
 }
 

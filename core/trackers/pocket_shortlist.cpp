@@ -2,17 +2,21 @@
 
 namespace tagalong {
 
-void Shortlist::scan(PocketScanner& scanner, const GreyView& image, const WindowGrid& grid, const Box& near, float preference) {
+void Shortlist::scan(PocketScanner& scanner, const GreyView& image, const WindowGrid& grid,
+                     const Box& near, float preference) {
   // Comparing sums spares a processor without an FPU nearly all the float work.
   const auto sum_to_beat = [&] {
     const PocketModel::Header& model = scanner.model();
     const float score = math::max(score_to_beat(), -1e6F);
-    return static_cast<int32_t>(math::clamp((score - model.bias) / model.weight_scale, -2.1e9F, 2.1e9F));
+    return static_cast<int32_t>(
+        math::clamp((score - model.bias) / model.weight_scale, -2.1e9F, 2.1e9F));
   };
   int32_t bar = sum_to_beat();
   scanner.scan(image, grid, [&](int first, int row, const int32_t* sums, int count) {
     for (int i = 0; i < count; ++i) {
-      if (sums[i] <= bar || (i > 0 && sums[i - 1] >= sums[i]) || (i + 1 < count && sums[i + 1] > sums[i])) continue;
+      if (sums[i] <= bar || (i > 0 && sums[i - 1] >= sums[i]) ||
+          (i + 1 < count && sums[i + 1] > sums[i]))
+        continue;
       const Box window = scanner.window(grid, first + i, row);
       offer({window, scanner.score(sums[i]) - distance_penalty(window, near, preference)});
       bar = sum_to_beat();
@@ -32,7 +36,8 @@ void Shortlist::offer(const Detection& window) {
   }
   size_ = math::min(kept + 1, places_);
   int place = size_ - 1;
-  for (; place > 0 && entries_[place - 1].score < window.score; --place) entries_[place] = entries_[place - 1];
+  for (; place > 0 && entries_[place - 1].score < window.score; --place)
+    entries_[place] = entries_[place - 1];
   entries_[place] = window;
 }
 

@@ -20,7 +20,8 @@ class Shortlist {
 
   // Offers every window of `grid`. Those away from `near` lose `preference` times the square of
   // their distance in window heights.
-  void scan(PocketScanner& scanner, const GreyView& image, const WindowGrid& grid, const Box& near = {}, float preference = 0);
+  void scan(PocketScanner& scanner, const GreyView& image, const WindowGrid& grid,
+            const Box& near = {}, float preference = 0);
   void offer(const Detection& window);
 
   const Detection* begin() const { return entries_; }

@@ -10,7 +10,9 @@ namespace tagalong::cli {
 // Writes the text that `describe` makes of each capture, with progress, then calls `finish` and
 // commits. A live source cannot be read again, so what it gave is kept however it ends.
 template <class Describe, class Finish = void (*)()>
-void write_each_frame(Source& source, Output& output, const std::string& label, Describe describe, Finish finish = [] {}) {
+void write_each_frame(
+    Source& source, Output& output, const std::string& label, Describe describe,
+    Finish finish = [] {}) {
   const auto complete = [&] {
     output.flush();
     finish();

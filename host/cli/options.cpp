@@ -41,7 +41,8 @@ void add_camera_options(CLI::App& app, CameraChoice& camera) {
 
 void add_baseline_option(CLI::App& app, float& baseline) {
   baseline = 0.06F;
-  app.add_option("--baseline", baseline, "Metres between a stereo pair's cameras")->check(between(0.005, 2));
+  app.add_option("--baseline", baseline, "Metres between a stereo pair's cameras")
+      ->check(between(0.005, 2));
 }
 
 }  // namespace tagalong::cli

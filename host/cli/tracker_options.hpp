@@ -26,6 +26,7 @@ struct TrackerOptions {
 };
 
 // Refuses a frame that the detector's window does not fit in.
-void require_searchable(const PocketTracker& detector, const Source& source, const Capture& capture);
+void require_searchable(const PocketTracker& detector, const Source& source,
+                        const Capture& capture);
 
 }  // namespace tagalong::cli

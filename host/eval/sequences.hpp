@@ -9,7 +9,7 @@ namespace tagalong {
 struct Sequence {
   std::string name;
   std::filesystem::path truth_file;
-  Boxes truth;  // the first frame has a box
+  Boxes truth;                                // the first frame has a box
   std::filesystem::path footage;              // a video, or the folder of `images`
   std::vector<std::filesystem::path> images;  // one for each entry of `truth`
 

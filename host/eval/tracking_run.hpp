@@ -25,9 +25,11 @@ struct Playback {
 };
 
 // Decodes each sequence once for all contenders, which start from its first true box.
-void run_trackers(const std::vector<Sequence>& sequences, const Playback& playback, std::vector<Contender>& contenders);
+void run_trackers(const std::vector<Sequence>& sequences, const Playback& playback,
+                  std::vector<Contender>& contenders);
 
 // Scores `folder`/NAME.txt, or NAME/NAME_001.txt as GOT-10k's toolkit writes it.
-Contender read_results(const std::vector<Sequence>& sequences, const std::filesystem::path& folder, int origin);
+Contender read_results(const std::vector<Sequence>& sequences, const std::filesystem::path& folder,
+                       int origin);
 
 }  // namespace tagalong

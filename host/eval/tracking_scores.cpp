@@ -17,7 +17,8 @@ TrackingScores score_tracking(const Boxes& truth, const Boxes& found, double mil
     if (!target) continue;
     overlaps.add(shared);
     if (!box) continue;
-    const double error = std::hypot(box->centre_x() - target->centre_x(), box->centre_y() - target->centre_y());
+    const double error =
+        std::hypot(box->centre_x() - target->centre_x(), box->centre_y() - target->centre_y());
     for (size_t level = 0; level < levels; ++level) {
       scores.success[level] += shared > static_cast<double>(level) / (levels - 1) ? 1 : 0;
       scores.nearness[level] += error <= static_cast<double>(level) ? 1 : 0;
@@ -49,7 +50,8 @@ TrackingScores mean_of(std::span<const TrackingScores> sequences) {
     figure(mean) = sum / count;
   };
   using Scores = TrackingScores;
-  for (const auto member : {&Scores::auc, &Scores::precision, &Scores::otp, &Scores::failure_rate, &Scores::wrong, &Scores::milliseconds}) {
+  for (const auto member : {&Scores::auc, &Scores::precision, &Scores::otp, &Scores::failure_rate,
+                            &Scores::wrong, &Scores::milliseconds}) {
     average([member](auto& scores) -> auto& { return scores.*member; });
   }
   for (const auto curve : {&Scores::success, &Scores::nearness}) {

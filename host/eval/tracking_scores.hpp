@@ -17,9 +17,9 @@ struct TrackingScores {
   double precision = 0;  // centres within kPrecisionPixels
   double otp = 0;
   double failure_rate = 0;
-  double wrong = 0;  // a box is reported, and overlaps by under kWrongOverlap
+  double wrong = 0;         // a box is reported, and overlaps by under kWrongOverlap
   double milliseconds = 0;  // of processor time per update; NaN for results read from files
-  std::array<double, 51> success{};  // overlap above 0, 0.02 ... 1
+  std::array<double, 51> success{};   // overlap above 0, 0.02 ... 1
   std::array<double, 51> nearness{};  // centres within 0, 1 ... 50 pixels
 };
 

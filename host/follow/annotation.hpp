@@ -7,6 +7,7 @@
 namespace tagalong {
 
 // The frame with its box, above a panel with the state, range and command.
-cv::Mat annotate(const GreyView& image, const Sighting& sighting, const Guidance& guidance, const FollowSettings& limits);
+cv::Mat annotate(const GreyView& image, const Sighting& sighting, const Guidance& guidance,
+                 const FollowSettings& limits);
 
 }  // namespace tagalong

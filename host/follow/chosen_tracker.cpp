@@ -21,9 +21,14 @@ KcfSettings for_kcf(KcfSettings kcf, const TrackerSettings& settings) {
 
 StruckSettings for_struck(const TrackerSettings& settings) {
   StruckSettings struck;
-  const auto has = [&](const char* name) { return std::ranges::count(settings.features, name) > 0; };
+  const auto has = [&](const char* name) {
+    return std::ranges::count(settings.features, name) > 0;
+  };
   if (!settings.features.empty()) {
-    struck.features = {.raw = has("raw"), .haar = has("haar"), .histogram = has("histogram"), .gradient = has("hog")};
+    struck.features = {.raw = has("raw"),
+                       .haar = has("haar"),
+                       .histogram = has("histogram"),
+                       .gradient = has("hog")};
   }
   struck.estimate_scale = !settings.fixed_scale;
   return struck;
@@ -45,7 +50,9 @@ PocketSettings TrackerSettings::for_pocket() const {
 }
 
 ChosenTracker::ChosenTracker(const std::string& name, const TrackerSettings& settings)
-    : detector_(PocketFile::open(settings.model), settings.for_pocket()), adaptive_(make_adaptive(name, settings)), fixed_scale_(adaptive_ ? settings.fixed_scale : !detector_.searches_scales()) {
+    : detector_(PocketFile::open(settings.model), settings.for_pocket()),
+      adaptive_(make_adaptive(name, settings)),
+      fixed_scale_(adaptive_ ? settings.fixed_scale : !detector_.searches_scales()) {
   if (!adaptive_) return;
   from_detector_ = DetectorStart(detector_, *adaptive_);
   active_ = &from_detector_;

@@ -42,8 +42,13 @@ std::string log_line(const Capture& capture, const Sighting& sighting, const Gui
       {"time", std::round(capture.time * 1e6) / 1e6},
       {"state", name_of(state)},
       {"sighting", describe(sighting)},
-      {"reference", {{"yaw", brief(to.yaw)}, {"altitude", brief(to.altitude)}, {"forward", brief(to.forward)}}},
-      {"command", {{"forward", brief(command.forward)}, {"left", brief(command.left)}, {"up", brief(command.up)}, {"yaw_rate", brief(command.yaw_rate)}}}};
+      {"reference",
+       {{"yaw", brief(to.yaw)}, {"altitude", brief(to.altitude)}, {"forward", brief(to.forward)}}},
+      {"command",
+       {{"forward", brief(command.forward)},
+        {"left", brief(command.left)},
+        {"up", brief(command.up)},
+        {"yaw_rate", brief(command.yaw_rate)}}}};
   return line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -8,7 +8,8 @@
 
 namespace tagalong {
 
-FollowRun::FollowRun(Perceiver& perceiver, const FollowSettings& settings, const fs::path& video, double fps)
+FollowRun::FollowRun(Perceiver& perceiver, const FollowSettings& settings, const fs::path& video,
+                     double fps)
     : perceiver_(perceiver), settings_(settings) {
   require(follower_.init(settings), "follow");
   if (!video.empty()) video_.emplace(video, fps);
@@ -25,7 +26,8 @@ std::string FollowRun::step(const Capture& capture) {
 
 std::string FollowRun::finish() {
   if (video_) video_->commit();
-  return fmt::format("{} frames: following in {}, hovering in {}", frames_, tracked_, frames_ - tracked_);
+  return fmt::format("{} frames: following in {}, hovering in {}", frames_, tracked_,
+                     frames_ - tracked_);
 }
 
 }  // namespace tagalong

@@ -12,7 +12,8 @@ namespace tagalong {
 class FollowRun {
  public:
   // No video is made when `video` is empty.
-  FollowRun(Perceiver& perceiver, const FollowSettings& settings, const fs::path& video, double fps);
+  FollowRun(Perceiver& perceiver, const FollowSettings& settings, const fs::path& video,
+            double fps);
 
   // Returns the frame's line of the log.
   std::string step(const Capture& capture);

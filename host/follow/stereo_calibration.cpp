@@ -21,7 +21,8 @@ float median(std::vector<float>& values) {
 void StereoCalibration::add(const Frame& frame, const Box& box, float expected) {
   // A search in both directions finds the vertical offset, and the horizontal one roughly.
   const cv::Size reach(frame.image.width / 5, frame.image.height / 16);
-  const cv::Size size(std::max(cvRound(box.width * 0.7F), 7), std::max(cvRound(box.height * 0.8F), 7));
+  const cv::Size size(std::max(cvRound(box.width * 0.7F), 7),
+                      std::max(cvRound(box.height * 0.8F), 7));
   const cv::Point2f centre(std::round(box.centre_x()), std::round(box.centre_y()));
   cv::Mat person, surroundings, correlation;
   cv::getRectSubPix(copy_of(frame.image), size, centre, person);
@@ -42,6 +43,8 @@ void StereoCalibration::add(const Frame& frame, const Box& box, float expected) 
   down_.push_back(down);
 }
 
-StereoRig StereoCalibration::rig(float baseline) { return {baseline, median(across_), median(down_)}; }
+StereoRig StereoCalibration::rig(float baseline) {
+  return {baseline, median(across_), median(down_)};
+}
 
 }  // namespace tagalong

@@ -57,7 +57,8 @@ Camera parse_calibration(const cv::FileStorage& file, const fs::path& path, int 
     throw Error("{}: only the five-term lens model (plumb_bob) is supported", path);
   }
   const auto size = [&](const char* key, int otherwise) {
-    if (!file[key].empty() && !file[key].isInt() && !file[key].isReal()) throw Error("{}: {} is not a number", path, key);
+    if (!file[key].empty() && !file[key].isInt() && !file[key].isReal())
+      throw Error("{}: {} is not a number", path, key);
     return file[key].empty() ? otherwise : file[key].real();
   };
   const double stated_width = size("image_width", width);
@@ -102,8 +103,9 @@ Camera CameraChoice::resolve(int width, int height) const {
 Camera read_calibration(const fs::path& path, int width, int height) {
   std::string text(trimmed(read_text(path)));
   // OpenCV's parser recurses, so nesting is bounded first.
-  if (text.size() > 4 * kMiB ||
-      std::ranges::count_if(text, [](char c) { return c == '[' || c == '{' || c == '<' || c == ':'; }) > 2000) {
+  if (text.size() > 4 * kMiB || std::ranges::count_if(text, [](char c) {
+                                  return c == '[' || c == '{' || c == '<' || c == ':';
+                                }) > 2000) {
     throw Error("{}: too large for a calibration file", path);
   }
   // ROS leaves out the line by which OpenCV recognises YAML.
@@ -112,7 +114,8 @@ Camera read_calibration(const fs::path& path, int width, int height) {
     return parse_calibration(cv::FileStorage(text + '\n', cv::FileStorage::MEMORY), path, width,
                              height);
   } catch (const cv::Exception& error) {
-    throw Error("{}: not a readable calibration file: {}", path, error.code == cv::Error::StsParseError ? error.func : error.err);
+    throw Error("{}: not a readable calibration file: {}", path,
+                error.code == cv::Error::StsParseError ? error.func : error.err);
   }
 }
 

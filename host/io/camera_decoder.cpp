@@ -22,7 +22,8 @@ class CameraDecoder : public Decoder {
   }
 
   bool decode(Capture& capture) override {
-    if (!camera_.read(colour_)) throw Error("{}: the camera stopped after {} frames", device_, capture.index);
+    if (!camera_.read(colour_))
+      throw Error("{}: the camera stopped after {} frames", device_, capture.index);
     const auto now = std::chrono::steady_clock::now();
     if (capture.index == 0) start_ = now;
     cv::cvtColor(colour_, capture.pixels, cv::COLOR_BGR2GRAY);
@@ -41,7 +42,9 @@ class CameraDecoder : public Decoder {
 }  // namespace
 
 bool is_camera_name(const std::string& name) {
-  return fs::exists(name) ? fs::is_character_file(name) : !name.empty() && std::ranges::all_of(name, [](char c) { return c >= '0' && c <= '9'; });
+  return fs::exists(name) ? fs::is_character_file(name)
+                          : !name.empty() && std::ranges::all_of(
+                                                 name, [](char c) { return c >= '0' && c <= '9'; });
 }
 
 std::unique_ptr<Decoder> open_camera(const std::string& name, double default_fps) {

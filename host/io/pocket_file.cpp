@@ -23,7 +23,8 @@ float append_quantised(std::string& bytes, const std::vector<float>& weights) {
     total += std::abs(weight);
   }
   const float scale = std::max(largest / INT16_MAX, total / (0.99F * PocketModel::kMaxTotalWeight));
-  for (const float weight : weights) append(bytes, static_cast<int16_t>(std::lround(weight / scale)));
+  for (const float weight : weights)
+    append(bytes, static_cast<int16_t>(std::lround(weight / scale)));
   return scale;
 }
 
@@ -57,7 +58,8 @@ PocketFile::PocketFile(std::string bytes, std::string_view name)
 
 PocketFile PocketFile::open(const fs::path& path) {
   if (!path.empty()) return {read_file(path, 8 * kMiB), path.native()};
-  return {std::string(reinterpret_cast<const char*>(kShippedPocketModel), kShippedPocketModelSize), "the shipped model"};
+  return {std::string(reinterpret_cast<const char*>(kShippedPocketModel), kShippedPocketModelSize),
+          "the shipped model"};
 }
 
 }  // namespace tagalong

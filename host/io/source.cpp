@@ -35,8 +35,10 @@ std::unique_ptr<Decoder> open_decoder(const SourceOptions& options) {
   const fs::path path = options.name;
   if (fs::is_directory(path)) return std::make_unique<ImageDecoder>(list_images(path), options.fps);
   if (is_camera_name(options.name)) return open_camera(options.name, options.fps);
-  if (!fs::exists(path) && options.name.find("://") == std::string::npos) throw Error("{}: no such file or folder", path);
-  if (is_image_name(path) && fs::exists(path)) return std::make_unique<ImageDecoder>(std::vector{path}, options.fps);
+  if (!fs::exists(path) && options.name.find("://") == std::string::npos)
+    throw Error("{}: no such file or folder", path);
+  if (is_image_name(path) && fs::exists(path))
+    return std::make_unique<ImageDecoder>(std::vector{path}, options.fps);
   return open_video(options.name, options.fps);
 }
 

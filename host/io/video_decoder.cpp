@@ -31,7 +31,8 @@ class VideoDecoder : public Decoder {
     live = !fs::exists(name);
     open_container();
     const AVCodec* codec = nullptr;
-    stream_ = container_->streams[check(av_find_best_stream(container_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0))];
+    stream_ = container_->streams[check(
+        av_find_best_stream(container_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0))];
     codec_.reset(avcodec_alloc_context3(codec));
     check(avcodec_parameters_to_context(codec_.get(), stream_->codecpar));
     codec_->max_pixels = int64_t{kMaxFrameSide} * kMaxFrameSide;
@@ -42,7 +43,8 @@ class VideoDecoder : public Decoder {
   }
 
   bool decode(Capture& capture) override {
-    for (int status = 0; (status = avcodec_receive_frame(codec_.get(), frame_.get())) != 0; feed()) {
+    for (int status = 0; (status = avcodec_receive_frame(codec_.get(), frame_.get())) != 0;
+         feed()) {
       if (status == AVERROR_EOF) return false;
       if (status != AVERROR(EAGAIN) && !live) check(status);
     }
@@ -67,7 +69,10 @@ class VideoDecoder : public Decoder {
     if (status >= 0) return status;
     std::array<char, AV_ERROR_MAX_STRING_SIZE> cause{};
     av_strerror(status, cause.data(), cause.size());
-    throw Error("{}: {} ({})", name_, live ? "cannot read this stream" : "not a readable video; it may be truncated or damaged", cause.data());
+    throw Error(
+        "{}: {} ({})", name_,
+        live ? "cannot read this stream" : "not a readable video; it may be truncated or damaged",
+        cause.data());
   }
 
   void open_container() {
@@ -76,14 +81,16 @@ class VideoDecoder : public Decoder {
     if (name_.starts_with("rtsp")) av_dict_set(&options, "timeout", kStreamTimeoutUs, 0);
     // Without the prefix, a colon in a file's name is taken for a protocol.
     AVFormatContext* container = nullptr;
-    const int status = avformat_open_input(&container, (live ? name_ : "file:" + name_).c_str(), nullptr, &options);
+    const int status = avformat_open_input(&container, (live ? name_ : "file:" + name_).c_str(),
+                                           nullptr, &options);
     av_dict_free(&options);
     check(status);
     container_.reset(container);
     check(avformat_find_stream_info(container, nullptr));
   }
 
-  // Gives the codec its next packet. A stream may start mid-picture and lose packets; a file may not.
+  // Gives the codec its next packet. A stream may start mid-picture and lose packets; a file may
+  // not.
   void feed() {
     av_packet_unref(packet_.get());
     const int status = av_read_frame(container_.get(), packet_.get());
@@ -104,7 +111,8 @@ class VideoDecoder : public Decoder {
 
   // A count of frames includes those that an AVI file drops, so time must fall short as well.
   void check_complete() const {
-    const double stated = length > 0 ? static_cast<double>(length) / fps : 1e-6 * static_cast<double>(container_->duration);
+    const double stated = length > 0 ? static_cast<double>(length) / fps
+                                     : 1e-6 * static_cast<double>(container_->duration);
     const double slack = (length > 0 ? 0.5 : 3) / fps;
     if ((length == 0 || packets_ < length) && reached_ + slack < stated) {
       throw Error("{}: truncated: it ends after {:.2f} of {:.2f} seconds", name_, reached_, stated);
@@ -113,22 +121,30 @@ class VideoDecoder : public Decoder {
 
   cv::Mat grey() {
     const AVFrame& frame = *frame_;
-    converter_.reset(sws_getCachedContext(converter_.release(), frame.width, frame.height, static_cast<AVPixelFormat>(frame.format),
-                                          frame.width, frame.height, AV_PIX_FMT_GRAY8, SWS_POINT, nullptr, nullptr, nullptr));
+    converter_.reset(sws_getCachedContext(
+        converter_.release(), frame.width, frame.height, static_cast<AVPixelFormat>(frame.format),
+        frame.width, frame.height, AV_PIX_FMT_GRAY8, SWS_POINT, nullptr, nullptr, nullptr));
     if (!converter_) check(AVERROR(ENOTSUP));
     // The converter writes whole vectors, so rows are padded.
     const cv::Mat padded(frame.height, FFALIGN(frame.width, 64), CV_8U);
     const std::array<uint8_t*, 4> planes{padded.data};
     const std::array<int, 4> strides{padded.cols};
-    check(sws_scale(converter_.get(), frame.data, frame.linesize, 0, frame.height, planes.data(), strides.data()));
+    check(sws_scale(converter_.get(), frame.data, frame.linesize, 0, frame.height, planes.data(),
+                    strides.data()));
     return padded.colRange(0, frame.width);
   }
 
   // Phones store a turn to apply.
   cv::Mat upright(cv::Mat picture) const {
     const AVCodecParameters& parameters = *stream_->codecpar;
-    const AVPacketSideData* matrix = av_packet_side_data_get(parameters.coded_side_data, parameters.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    const long turns = matrix != nullptr ? std::lround(av_display_rotation_get(reinterpret_cast<const int32_t*>(matrix->data)) / -90) & 3 : 0;
+    const AVPacketSideData* matrix = av_packet_side_data_get(
+        parameters.coded_side_data, parameters.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+    const long turns =
+        matrix != nullptr
+            ? std::lround(av_display_rotation_get(reinterpret_cast<const int32_t*>(matrix->data)) /
+                          -90) &
+                  3
+            : 0;
     if (turns != 0) cv::rotate(picture.clone(), picture, static_cast<int>(turns) - 1);
     return picture;
   }

@@ -5,7 +5,6 @@
 #include "host/io/error.hpp"
 #include "host/io/text.hpp"
 
-
 namespace tagalong {
 
 VideoOutput::VideoOutput(const fs::path& target, double fps) : file_(target), fps_(fps) {
@@ -19,7 +18,9 @@ VideoOutput::~VideoOutput() = default;
 
 void VideoOutput::write(const cv::Mat& picture) {
   if (!writer_) {
-    writer_ = std::make_unique<cv::VideoWriter>(fs::absolute(file_.path()), cv::CAP_FFMPEG, cv::VideoWriter::fourcc('a', 'v', 'c', '1'), fps_, picture.size(), picture.channels() == 3);
+    writer_ = std::make_unique<cv::VideoWriter>(fs::absolute(file_.path()), cv::CAP_FFMPEG,
+                                                cv::VideoWriter::fourcc('a', 'v', 'c', '1'), fps_,
+                                                picture.size(), picture.channels() == 3);
     if (!writer_->isOpened()) throw Error("{}: cannot start an H.264 video", file_.target());
   }
   writer_->write(picture);

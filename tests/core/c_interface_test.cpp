@@ -22,7 +22,8 @@ class CInterface : public testing::Test {
   tagalong_frame frame_with_square_at(int left, int index) {
     pixels.assign(128 * 96, 200);
     for (int y = 0; y < 30; ++y) {
-      for (int x = 0; x < 30; ++x) pixels[(33 + y) * 128 + left + x] = (x * x / 40 + y * y / 60) % 2 == 0 ? 30 : 120;
+      for (int x = 0; x < 30; ++x)
+        pixels[(33 + y) * 128 + left + x] = (x * x / 40 + y * y / 60) % 2 == 0 ? 30 : 120;
     }
     return {pixels.data(), 128, TAGALONG_GREY, index * int64_t{33333}};
   }
@@ -35,7 +36,8 @@ class CInterface : public testing::Test {
 };
 
 TEST_F(CInterface, AdaptiveTrackersTurnLeftAfterABoxThatMovesLeft) {
-  for (const tagalong_perceiver* perceiver : {&tagalong_kcf, &tagalong_kcf_pocket, &tagalong_struck}) {
+  for (const tagalong_perceiver* perceiver :
+       {&tagalong_kcf, &tagalong_kcf_pocket, &tagalong_struck}) {
     config.perceiver = perceiver;
     config.starts_from_box = perceiver == &tagalong_kcf_pocket ? 1 : 0;
     ASSERT_STREQ(create(), nullptr);

@@ -23,7 +23,9 @@ std::vector<uint8_t> texture(float shift, float rise = 0, float gain = 1) {
   std::vector<uint8_t> pixels(128 * 96);
   for (int i = 0; i < 128 * 96; ++i) {
     const float x = i % 128 + shift, y = std::floor(i / 128.0F) + rise;
-    pixels[i] = std::lround(gain * (120 + 9 * std::sin(0.9F * x + 0.3F * y) + 14 * std::sin(0.37F * x - 0.5F * y) + 20 * std::sin(0.13F * x)));
+    pixels[i] =
+        std::lround(gain * (120 + 9 * std::sin(0.9F * x + 0.3F * y) +
+                            14 * std::sin(0.37F * x - 0.5F * y) + 20 * std::sin(0.13F * x)));
   }
   return pixels;
 }
@@ -56,7 +58,8 @@ TEST_F(Ranging, AgreesWithThePapersAnglePerPixelNearTheCentre) {
 }
 
 TEST_F(Ranging, AGivenBoxOfUnknownHeightStartsAtTheStatedDistance) {
-  test::Prepared<BoxPerceiver> perceiver(static_cast<Tracker*>(&tracker), kCamera, RangeSettings{0.5F, 0, 3});
+  test::Prepared<BoxPerceiver> perceiver(static_cast<Tracker*>(&tracker), kCamera,
+                                         RangeSettings{0.5F, 0, 3});
   ASSERT_TRUE(perceiver.start(image, tracker.box).ok());
   EXPECT_FLOAT_EQ(perceiver.perceive({image, {}}).range(), 3);
   tracker.box = tracker.box.scaled(2);
@@ -65,7 +68,8 @@ TEST_F(Ranging, AGivenBoxOfUnknownHeightStartsAtTheStatedDistance) {
 
 TEST_F(Ranging, StereoResolvesFractionsOfAPixelDespiteOffsetAndExposure) {
   for (const float disparity : {2.5F, 3.3F, 4.0F, 7.8F}) {
-    const Sighting sighting = see({0.5F, 0, 2, {0.06F, 9.2F, -1.4F}}, texture(9.2F + disparity, -1.4F, 0.8F));
+    const Sighting sighting =
+        see({0.5F, 0, 2, {0.06F, 9.2F, -1.4F}}, texture(9.2F + disparity, -1.4F, 0.8F));
     ASSERT_EQ(sighting.range_source, RangeSource::kStereo);
     EXPECT_NEAR(kFocal * 0.06F / sighting.range(), disparity, 0.2F);
   }
@@ -80,7 +84,8 @@ TEST_F(Ranging, AFarOrMissingMatchNeverPullsTheDroneForward) {
 }
 
 TEST(Camera, RayUndoesProjectionThroughALens) {
-  const Camera lens{324, 244, 185.5F, 185.1F, 160.1F, 120, -0.0995F, 0.05F, 0.0004F, -0.0008F, -0.0473F};
+  const Camera lens{324,      244,   185.5F,  185.1F,   160.1F,  120,
+                    -0.0995F, 0.05F, 0.0004F, -0.0008F, -0.0473F};
   const Vector3 ray = lens.ray(lens.project({2, 1.2F, -0.7F}));
   EXPECT_NEAR(ray.y, 0.6F, 1e-4F);
   EXPECT_NEAR(ray.z, -0.35F, 1e-4F);
@@ -98,13 +103,16 @@ Sighting person_at(Vector3 position) { return {true, 1, {}, position}; }
 
 bool hovers(const Guidance& guidance) {
   const FlightCommand& command = guidance.command;
-  return guidance.state != FollowState::kTracking && command.forward == 0 && command.left == 0 && command.up == 0 && command.yaw_rate == 0;
+  return guidance.state != FollowState::kTracking && command.forward == 0 && command.left == 0 &&
+         command.up == 0 && command.yaw_rate == 0;
 }
 
 TEST(Follower, ConfirmsThenMovesTowardThePersonAndHoversWithoutThem) {
   Follower follower;
   int64_t time = 0;
-  const auto step = [&](const Sighting& sighting) { return follower.update(sighting, time += kFrameUs); };
+  const auto step = [&](const Sighting& sighting) {
+    return follower.update(sighting, time += kFrameUs);
+  };
   const Sighting ahead_left_above = person_at({4, 1, 0.3F});
   EXPECT_TRUE(hovers(step(ahead_left_above)));
   EXPECT_EQ(step(ahead_left_above).state, FollowState::kSearching);
@@ -134,9 +142,11 @@ TEST(Follower, NoSightingsOrTimesTakeACommandPastTheLimits) {
   int moving = 0;
   for (int i = 0; i < 20000; ++i) {
     std::normal_distribution<float> stride(0, 0.08F);
-    at = {math::clamp(at.x + stride(random), 0.3F, 9.0F), 0.99F * at.y + stride(random), 0.99F * at.z + stride(random)};
+    at = {math::clamp(at.x + stride(random), 0.3F, 9.0F), 0.99F * at.y + stride(random),
+          0.99F * at.z + stride(random)};
     Sighting sighting = person_at(at);
-    if (random() % 100 == 0) (random() % 2 == 0 ? sighting.position.x : sighting.position.z) = wild[random() % 6];
+    if (random() % 100 == 0)
+      (random() % 2 == 0 ? sighting.position.x : sighting.position.z) = wild[random() % 6];
     const int64_t gap = random() % 100 == 0 ? odd_gaps[random() % 5] : kFrameUs;
     const Guidance guidance = follower.update(sighting, time += gap);
     const FlightCommand& command = guidance.command;
@@ -145,7 +155,8 @@ TEST(Follower, NoSightingsOrTimesTakeACommandPastTheLimits) {
     ASSERT_LE(std::abs(command.yaw_rate), limits.max_yaw_rate);
     if (!hovers(guidance)) {
       ++moving;
-      ASSERT_LE(std::hypot(command.forward - before.forward, command.up - before.up), limits.max_acceleration * 1e-6F * gap + 1e-5F);
+      ASSERT_LE(std::hypot(command.forward - before.forward, command.up - before.up),
+                limits.max_acceleration * 1e-6F * gap + 1e-5F);
     }
     before = command;
   }

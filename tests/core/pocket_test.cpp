@@ -35,7 +35,8 @@ TEST(Pocket, NoFrameOrBoxMakesItReadOutOfBounds) {
     const GreyView image{pixels.data(), width, height, width};
     const bool fits = width >= 24 && height >= 28;
     EXPECT_EQ(tracker.judge(tracker.detect(image)).found, fits);
-    for (const Box& box : {Box{-122.5F, -9.5F, 123, 112}, Box{0.68F, 0.68F, 2.5F, 2.5F}, Box{-4000, -4000, 8000, 8000}}) {
+    for (const Box& box : {Box{-122.5F, -9.5F, 123, 112}, Box{0.68F, 0.68F, 2.5F, 2.5F},
+                           Box{-4000, -4000, 8000, 8000}}) {
       EXPECT_EQ(tracker.start(image, box).ok(), fits);
       for (int frame = 0; frame < 3; ++frame) {
         const Track track = tracker.update(image);
@@ -75,17 +76,22 @@ TEST(PocketScanner, ScoresEachWindowAsIfOnItsOwnAcrossStrips) {
     }
   });
   EXPECT_EQ(visited, 139 * 3);
-  EXPECT_EQ(scanner.grid_in({0, 0, 96, 56}, 1).columns * scanner.grid_in({0, 0, 96, 56}, 1).rows, 555);
+  EXPECT_EQ(scanner.grid_in({0, 0, 96, 56}, 1).columns * scanner.grid_in({0, 0, 96, 56}, 1).rows,
+            555);
 }
 
 TEST(PocketModel, RefusesDamageAndSurvivesAnyHeaderWithAGoodChecksum) {
   std::vector<uint32_t> words(kShippedPocketModelSize / 4);
-  const auto restore = [&] { std::memcpy(words.data(), kShippedPocketModel, kShippedPocketModelSize); };
+  const auto restore = [&] {
+    std::memcpy(words.data(), kShippedPocketModel, kShippedPocketModelSize);
+  };
   PocketModel model;
   restore();
-  for (const size_t bytes : {size_t{0}, size_t{40}, kShippedPocketModelSize - 4}) EXPECT_FALSE(model.read(words.data(), bytes).ok());
+  for (const size_t bytes : {size_t{0}, size_t{40}, kShippedPocketModelSize - 4})
+    EXPECT_FALSE(model.read(words.data(), bytes).ok());
   words[500] ^= 1;
-  EXPECT_STREQ(model.read(words.data(), kShippedPocketModelSize).reason(), "the model is damaged: wrong checksum");
+  EXPECT_STREQ(model.read(words.data(), kShippedPocketModelSize).reason(),
+               "the model is damaged: wrong checksum");
 
   std::mt19937 random(4);
   const auto pixels = noise(40 * 40, random);

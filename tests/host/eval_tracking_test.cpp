@@ -30,7 +30,8 @@ class Benchmarks : public testing::Test {
     std::string text;
     for (const Sequence& sequence : find_sequences(folder / in)) {
       text += fmt::format("{} {} ", sequence.name, sequence.images.at(0).stem());
-      for (const auto& box : sequence.truth) text += box ? fmt::format("{},{},{},{} ", box->x, box->y, box->width, box->height) : "- ";
+      for (const auto& box : sequence.truth)
+        text += box ? fmt::format("{},{},{},{} ", box->x, box->y, box->width, box->height) : "- ";
     }
     return text;
   }
@@ -63,16 +64,20 @@ TEST_F(Benchmarks, EachLayoutHasItsOwnOriginAndWayOfMarkingAbsence) {
   images("uav/data_seq/UAV123/group2", 5);
   put("uav/anno/UAV123/group2_2.txt", "5,6,7,8\nNaN,NaN,NaN,NaN\n");
   put("uav/anno/UAV123/att/group2_2.txt", "1,0,1\n");
-  put("uav/configSeqs.m", "struct('name','group2_2','path','x','startFrame',1,'endFrame',4),...\n"
-                          "struct('name','group2_2','path','x','startFrame',3,'endFrame',4),...\n");
+  put("uav/configSeqs.m",
+      "struct('name','group2_2','path','x','startFrame',1,'endFrame',4),...\n"
+      "struct('name','group2_2','path','x','startFrame',3,'endFrame',4),...\n");
   EXPECT_EQ(summary("uav"), "group2_2 0003 4,5,7,8 - ");
 }
 
 TEST_F(Benchmarks, KnownScoresWithAStartOffsetAndAnAbsentTarget) {
   images("data/a<b>/img", 7);
-  put("data/a<b>/groundtruth_rect.txt", "1,1,10,10\n1,1,10,10\n1,1,10,10\nNaN,NaN,NaN,NaN\n1,1,10,10\n");
+  put("data/a<b>/groundtruth_rect.txt",
+      "1,1,10,10\n1,1,10,10\n1,1,10,10\nNaN,NaN,NaN,NaN\n1,1,10,10\n");
   put("theirs/a<b>.txt", "0,0,10,10\n0,0,10,8\n5,0,10,10\n0,0,10,10\nNaN,NaN,NaN,NaN\n");
-  const std::vector<std::string> command{"eval", "tracking", folder / "data", "--results", folder / "theirs", "--json", "--report", folder / "report.html"};
+  const std::vector<std::string> command{
+      "eval",   "tracking", folder / "data",       "--results", folder / "theirs",
+      "--json", "--report", folder / "report.html"};
   EXPECT_THAT(tagalong(command).err, testing::ContainsRegex("has 5 boxes, but .* has 7 frames"));
 
   put("data/a<b>/frames.txt", "3,7");
@@ -82,7 +87,8 @@ TEST_F(Benchmarks, KnownScoresWithAStartOffsetAndAnAbsentTarget) {
   EXPECT_NEAR(scores["failure_rate"].get<double>(), 2.0 / 3, 1e-6);
   EXPECT_NEAR(scores["precision"].get<double>(), 2.0 / 3, 1e-6);
   EXPECT_EQ(scores["wrong"], 0.25);
-  EXPECT_THAT(read_text(folder / "report.html"), testing::AllOf(HasSubstr("a&lt;b&gt;"), testing::Not(HasSubstr("a<b>"))));
+  EXPECT_THAT(read_text(folder / "report.html"),
+              testing::AllOf(HasSubstr("a&lt;b&gt;"), testing::Not(HasSubstr("a<b>"))));
 
   put("theirs/a<b>.txt", "0,0,10,10\n0,0,ten,8\n");
   EXPECT_THAT(tagalong(command).err, HasSubstr("a<b>.txt:2: \"0,0,ten,8\" is not"));
@@ -90,7 +96,9 @@ TEST_F(Benchmarks, KnownScoresWithAStartOffsetAndAnAbsentTarget) {
 
 TEST_F(Benchmarks, DroppingFramesHurtsAndShrinkingKeepsTheSequencesOwnPixels) {
   bench::draw_sequence(folder / "walk", 101);
-  const json scores = json::parse(tagalong({"eval", "tracking", folder.path(), "--tracker", "kcf", "--frame-rates", "--shrink", "96x96", "--json"}).out)["kcf"];
+  const json scores = json::parse(tagalong({"eval", "tracking", folder.path(), "--tracker", "kcf",
+                                            "--frame-rates", "--shrink", "96x96", "--json"})
+                                      .out)["kcf"];
   EXPECT_GT(scores["auc"], 0.75);
   EXPECT_EQ(scores["frame_rates"][5]["fps"], 1);
   EXPECT_LT(scores["frame_rates"][5]["auc"], 0.6);
@@ -99,17 +107,22 @@ TEST_F(Benchmarks, DroppingFramesHurtsAndShrinkingKeepsTheSequencesOwnPixels) {
 TEST_F(Benchmarks, ThePublishedLayoutsLoad) {
   SKIP_WITHOUT_DATA();
   std::string seen;
-  for (const Sequence& sequence : find_sequences(test::data("layouts"))) seen += fmt::format("{} {} {:.0f}; ", sequence.name, sequence.images.size(), sequence.truth[0]->x);
+  for (const Sequence& sequence : find_sequences(test::data("layouts")))
+    seen +=
+        fmt::format("{} {} {:.0f}; ", sequence.name, sequence.images.size(), sequence.truth[0]->x);
   EXPECT_EQ(seen, "Crossing 30 204; Girl 30 56; person9 5 798; bolt1 5 330; ");
 }
 
 TEST_F(Benchmarks, TheTrackersClearTheirBarsByAnIndependentScorerToo) {
   SKIP_WITHOUT_DATA();
-  const json scores = json::parse(tagalong({"eval", "tracking", test::data("tracking"), "--json", "--out", folder.path()}).out);
+  const json scores = json::parse(
+      tagalong({"eval", "tracking", test::data("tracking"), "--json", "--out", folder.path()}).out);
   for (const auto& [name, bar] : {std::pair("kcf", 0.379), std::pair("struck", 0.354)}) {
     const double auc = scores[name]["auc"], wrong = scores[name]["wrong"];
     EXPECT_GE(auc, bar) << name;
-    const std::string theirs = bench::run_process({"python3", test::data("../tools/score_boxes.py"), test::data("tracking"), folder / name}).out;
+    const std::string theirs = bench::run_process({"python3", test::data("../tools/score_boxes.py"),
+                                                   test::data("tracking"), folder / name})
+                                   .out;
     EXPECT_NEAR(std::stod(theirs.substr(theirs.rfind("auc") + 3)), auc, 0.001) << name;
     EXPECT_NEAR(std::stod(theirs.substr(theirs.rfind("wrong") + 5)), wrong, 0.001) << name;
   }

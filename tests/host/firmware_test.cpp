@@ -14,7 +14,9 @@ namespace {
 using bench::Chip;
 
 std::set<std::string> core_symbols(const std::string& which) {
-  const test::Outcome listing = bench::run_process({"arm-none-eabi-nm", which, "--format=just-symbols", bench::firmware_folder(Chip::kCortexM4) / "core/libtagalong_core.a"});
+  const test::Outcome listing =
+      bench::run_process({"arm-none-eabi-nm", which, "--format=just-symbols",
+                          bench::firmware_folder(Chip::kCortexM4) / "core/libtagalong_core.a"});
   EXPECT_EQ(listing.status, 0) << listing.err;
   std::istringstream words(listing.out);
   return {std::istream_iterator<std::string>(words), {}};
@@ -25,11 +27,14 @@ TEST(Firmware, TheCoreNeedsOnlyMemoryFunctionsAndFloatMaths) {
   SKIP_WITHOUT_EMULATOR(Chip::kCortexM4);
   const std::set<std::string> defined = core_symbols("--defined-only");
   ASSERT_TRUE(defined.contains("tagalong_step"));
-  const std::regex allowed("mem(cpy|set|move|cmp)|(exp|log|sin|cos|atan2|sqrt)f|__cxa_pure_virtual|__aeabi_(u?ldivmod|u?l2f|f2u?lz)");
+  const std::regex allowed(
+      "mem(cpy|set|move|cmp)|(exp|log|sin|cos|atan2|sqrt)f|__cxa_pure_virtual|__aeabi_(u?ldivmod|u?"
+      "l2f|f2u?lz)");
   for (const std::string& symbol : core_symbols("--undefined-only")) {
     EXPECT_TRUE(defined.contains(symbol) || std::regex_match(symbol, allowed)) << symbol;
   }
-  for (const std::string& symbol : defined) EXPECT_FALSE(symbol.starts_with("_GLOBAL__sub_I")) << symbol;
+  for (const std::string& symbol : defined)
+    EXPECT_FALSE(symbol.starts_with("_GLOBAL__sub_I")) << symbol;
 }
 
 TEST(Firmware, PocketKernelsMatchTheirDefinitionsOnTheCortexM4) {
@@ -46,10 +51,13 @@ TEST_P(FirmwareOn, GivesTheHostsBoxesAndCommands) {
   SKIP_WITHOUT_EMULATOR(GetParam());
   const std::vector<cv::Mat> walk = bench::stereoboard_walk();
   const std::vector<tagalong_result> host = bench::follow_on_host(walk);
-  const bench::FirmwareRun run = run_firmware(GetParam(), "pocket", bench::joined_pixels(walk), sizeof(tagalong_result));
+  const bench::FirmwareRun run =
+      run_firmware(GetParam(), "pocket", bench::joined_pixels(walk), sizeof(tagalong_result));
   const auto chip = run.results<tagalong_result>();
   ASSERT_EQ(chip.size(), host.size());
-  const auto exact = [](const tagalong_result& of) { return std::tuple(of.state, of.found, of.box.x, of.box.y, of.box.width, of.box.height); };
+  const auto exact = [](const tagalong_result& of) {
+    return std::tuple(of.state, of.found, of.box.x, of.box.y, of.box.width, of.box.height);
+  };
   for (size_t i = 0; i < host.size(); ++i) {
     ASSERT_EQ(exact(chip[i]), exact(host[i])) << "frame " << i;
     // These pass through each target's own maths library.
@@ -57,11 +65,14 @@ TEST_P(FirmwareOn, GivesTheHostsBoxesAndCommands) {
     EXPECT_NEAR(chip[i].yaw_rate, host[i].yaw_rate, 1e-4);
   }
   EXPECT_GT(std::ranges::count(host, int{TAGALONG_TRACKING}, &tagalong_result::state), 140);
-  EXPECT_LE(run.footprint.static_bytes + run.footprint.stack_bytes, GetParam() == Chip::kCortexM4 ? 40 * 1024 : 41 * 1024);
+  EXPECT_LE(run.footprint.static_bytes + run.footprint.stack_bytes,
+            GetParam() == Chip::kCortexM4 ? 40 * 1024 : 41 * 1024);
 }
 
 INSTANTIATE_TEST_SUITE_P(Chips, FirmwareOn, testing::Values(Chip::kCortexM4, Chip::kRv32imc),
-                         [](const auto& chip) { return chip.param == Chip::kCortexM4 ? "CortexM4" : "Rv32imc"; });
+                         [](const auto& chip) {
+                           return chip.param == Chip::kCortexM4 ? "CortexM4" : "Rv32imc";
+                         });
 
 }  // namespace
 }  // namespace tagalong

@@ -7,8 +7,8 @@
 #include "bench/support/drawn_sequence.hpp"
 #include "host/io/box_file.hpp"
 #include "host/io/images.hpp"
-#include "host/io/text.hpp"
 #include "host/io/source.hpp"
+#include "host/io/text.hpp"
 #include "host/sim/drawn_walk.hpp"
 #include "tests/support/host.hpp"
 
@@ -30,7 +30,8 @@ std::vector<json> lines_of(const std::string& log) {
 void expect_span(const std::vector<json>& log, size_t first, size_t last, bool followed) {
   for (size_t frame = first; frame <= last; ++frame) {
     EXPECT_EQ(log.at(frame)["state"] == "tracking", followed) << "frame " << frame;
-    for (const json& speed : log[frame]["command"]) EXPECT_TRUE(followed || speed == 0) << "frame " << frame;
+    for (const json& speed : log[frame]["command"])
+      EXPECT_TRUE(followed || speed == 0) << "frame " << frame;
   }
 }
 
@@ -55,8 +56,11 @@ TEST_F(Commands, TheDemoFollowsTheFigureAndMeasuresItsRange) {
   double range_error = 0;
   for (int frame = 26; frame < 170; ++frame) {
     const Vector3 truth = DrawnWalk::position(frame);
-    EXPECT_NEAR(log[frame]["sighting"]["bearing"].get<double>(), std::atan2(truth.y, truth.x), 0.025);
-    range_error += std::abs(log[frame]["sighting"]["range"].get<double>() - std::hypot(truth.x, truth.y)) / 144;
+    EXPECT_NEAR(log[frame]["sighting"]["bearing"].get<double>(), std::atan2(truth.y, truth.x),
+                0.025);
+    range_error +=
+        std::abs(log[frame]["sighting"]["range"].get<double>() - std::hypot(truth.x, truth.y)) /
+        144;
   }
   EXPECT_LT(range_error, 0.2);
 }
@@ -66,7 +70,8 @@ TEST_F(Commands, FollowsTheRealWalkAndFindsHimAgainAfterACoveredStretch) {
   std::vector<fs::path> frames = list_images(test::data("stereoboard/walk"));
   const std::vector<fs::path> covered(frames.begin() + 33, frames.begin() + 53);
   frames.insert(frames.begin() + 150, covered.begin(), covered.end());
-  for (size_t i = 0; i < frames.size(); ++i) fs::copy_file(frames[i], folder / fmt::format("{}.png", i));
+  for (size_t i = 0; i < frames.size(); ++i)
+    fs::copy_file(frames[i], folder / fmt::format("{}.png", i));
   const auto log = lines_of(tagalong({"follow", folder.path(), "--camera", "stereoboard"}).out);
   expect_span(log, 0, 77, false);
   expect_span(log, 90, 149, true);
@@ -77,7 +82,8 @@ TEST_F(Commands, FollowsTheRealWalkAndFindsHimAgainAfterACoveredStretch) {
 
 TEST_F(Commands, TheShippedDetectorClearsItsBarsOnTheTestSplit) {
   SKIP_WITHOUT_DATA();
-  const json scores = json::parse(tagalong({"eval", "detector", test::data("stereoboard"), "--json"}).out);
+  const json scores =
+      json::parse(tagalong({"eval", "detector", test::data("stereoboard"), "--json"}).out);
   EXPECT_EQ(scores["frames"], 165);
   EXPECT_GE(scores["ata"], 0.82);
   EXPECT_LE(scores["failure_rate"], 0.05);
@@ -90,14 +96,18 @@ TEST_F(Commands, EveryTrackerFollowsWithAndWithoutABox) {
   for (const char* tracker : {"pocket", "kcf", "kcf-pocket", "struck"}) {
     for (const std::string& start : {"--box=" + first, std::string("--fps=30")}) {
       SCOPED_TRACE(tracker + start);
-      ASSERT_EQ(tagalong({"track", frames, "--tracker", tracker, start, "--out", folder / "boxes.txt"}).status, 0);
+      ASSERT_EQ(
+          tagalong({"track", frames, "--tracker", tracker, start, "--out", folder / "boxes.txt"})
+              .status,
+          0);
       const Boxes boxes = read_boxes(folder / "boxes.txt", 0);
       ASSERT_EQ(boxes.size(), 40U);
       EXPECT_GT(overlap(boxes.back().value_or(Box()), last), 0.6);
       // The figure has walked away and to the left.
       const auto log = lines_of(tagalong({"follow", frames, "--tracker", tracker, start}).out);
       EXPECT_GT(log.at(39)["command"]["yaw_rate"], 0.4);
-      EXPECT_GT(log[39]["reference"]["forward"].get<double>(), log[6]["reference"]["forward"].get<double>() + 0.15);
+      EXPECT_GT(log[39]["reference"]["forward"].get<double>(),
+                log[6]["reference"]["forward"].get<double>() + 0.15);
     }
   }
 }
@@ -112,7 +122,8 @@ TEST_F(Commands, PocketStaysOnItsPersonWhenAnotherAppears) {
   }
   ASSERT_EQ(tagalong({"track", folder.path(), "--out", folder / "boxes.txt"}).status, 0);
   const Boxes boxes = read_boxes(folder / "boxes.txt", 0);
-  for (int index = 2; index < 12; ++index) EXPECT_GT(overlap(boxes[index].value_or(Box()), DrawnWalk::box(own)), 0.6) << index;
+  for (int index = 2; index < 12; ++index)
+    EXPECT_GT(overlap(boxes[index].value_or(Box()), DrawnWalk::box(own)), 0.6) << index;
 }
 
 TEST_F(Commands, DetectFindsThePersonAtAnyImageSizeAndNobodyInAnEmptyRoom) {
@@ -122,7 +133,8 @@ TEST_F(Commands, DetectFindsThePersonAtAnyImageSizeAndNobodyInAnEmptyRoom) {
   write_image(folder / "=empty.png", walk.picture({-1, 0, 0}));
   write_image(folder / "large.png", large);
   const test::Outcome outcome = tagalong({"detect", folder.path()});
-  ASSERT_THAT(outcome.out, testing::StartsWith("file,x,y,w,h,score\n./=empty.png,,,,,\nlarge.png,"));
+  ASSERT_THAT(outcome.out,
+              testing::StartsWith("file,x,y,w,h,score\n./=empty.png,,,,,\nlarge.png,"));
   const auto found = parse_numbers(outcome.out.substr(outcome.out.find("large.png,") + 10)).value();
   const Box truth = DrawnWalk::box(DrawnWalk::position(0));
   EXPECT_NEAR(found[0] + found[2] / 2, 10 * truth.centre_x(), 20);
@@ -134,14 +146,17 @@ TEST_F(Commands, CalibrateRecoversTheOffsetThatFollowThenUses) {
   for (int index = 0; index < 12; ++index) {
     std::vector<cv::Mat> cameras;
     cv::split(walk.stereo_pair({2, 0.02F * index, 0.2F}, index).reshape(2), cameras);
-    cv::warpAffine(cameras[1].clone(), cameras[1], cv::Matx23f(1, 0, -8.5F, 0, 1, 1.25F), cameras[1].size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+    cv::warpAffine(cameras[1].clone(), cameras[1], cv::Matx23f(1, 0, -8.5F, 0, 1, 1.25F),
+                   cameras[1].size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
     cv::Mat pair;
     cv::merge(cameras, pair);
     write_image(folder / fmt::format("{}.png", index), pair.reshape(1));
   }
-  const std::string advice = tagalong({"calibrate", folder.path(), "--camera", "stereoboard", "--distance", "2"}).out;
+  const std::string advice =
+      tagalong({"calibrate", folder.path(), "--camera", "stereoboard", "--distance", "2"}).out;
   const std::string option = advice.substr(0, advice.find(' '));
-  EXPECT_THAT(parse_numbers(option.substr(option.find('=') + 1)).value(), testing::Pointwise(testing::DoubleNear(0.25), {8.5, -1.25}));
+  EXPECT_THAT(parse_numbers(option.substr(option.find('=') + 1)).value(),
+              testing::Pointwise(testing::DoubleNear(0.25), {8.5, -1.25}));
   const auto log = lines_of(tagalong({"follow", folder.path(), option}).out);
   double mean = 0;
   for (int frame = 2; frame < 12; ++frame) {
@@ -154,7 +169,10 @@ TEST_F(Commands, CalibrateRecoversTheOffsetThatFollowThenUses) {
 TEST_F(Commands, FollowTakesAPoseNetwork) {
   SKIP_WITHOUT_DATA();
   for (const char* model : {"frontnet/bgaug-int8", "frontnet/Frontnet160x32.onnx"}) {
-    const auto log = lines_of(tagalong({"follow", test::data("himax_people/frames/nanocockpit_input.png"), "--model", test::data(model)}).out);
+    const auto log =
+        lines_of(tagalong({"follow", test::data("himax_people/frames/nanocockpit_input.png"),
+                           "--model", test::data(model)})
+                     .out);
     EXPECT_EQ(log.at(0)["sighting"]["range_from"], "network");
     EXPECT_GT(log[0]["sighting"]["bearing"], 0.1);
   }
@@ -164,8 +182,10 @@ TEST_F(Commands, AFailureLeavesEarlierOutputsAndNothingElse) {
   const std::string frames = drawn(5);
   const test::Scratch outputs;
   write_file(outputs / "log.jsonl", "earlier");
-  const auto fails = [&](int status, const std::string& message, std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {"follow", "--log", outputs / "log.jsonl", "--video", outputs / "v.mp4"});
+  const auto fails = [&](int status, const std::string& message,
+                         std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {"follow", "--log", outputs / "log.jsonl", "--video", outputs / "v.mp4"});
     const test::Outcome outcome = tagalong(arguments);
     EXPECT_EQ(outcome.status, status);
     EXPECT_THAT(outcome.err, HasSubstr(message));
@@ -181,7 +201,8 @@ TEST_F(Commands, AFailureLeavesEarlierOutputsAndNothingElse) {
   write_image(folder / "img/6.png", cv::Mat1b(40, 40, 7));
   fails(2, "Give --camera or --fov", {folder / "img/6.png"});
   write_image(folder / "img/6.png", cv::Mat1b(20, 40, 7));
-  fails(1, "40x20 is smaller than the detector's 24x28 window", {folder / "img/6.png", "--fov", "60"});
+  fails(1, "40x20 is smaller than the detector's 24x28 window",
+        {folder / "img/6.png", "--fov", "60"});
   fails(1, "6.png: the size changes", {frames});
 }
 

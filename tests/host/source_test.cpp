@@ -32,13 +32,16 @@ class Sources : public testing::Test {
     return folder / name;
   }
 
-  static void cut_short(const fs::path& file) { fs::resize_file(file, fs::file_size(file) * 7 / 10); }
+  static void cut_short(const fs::path& file) {
+    fs::resize_file(file, fs::file_size(file) * 7 / 10);
+  }
 
   test::Scratch folder;
 };
 
 TEST_F(Sources, AFolderPlaysInNaturalOrderWithoutStrayFiles) {
-  for (const char* name : {"f10.png", "F2.PNG", "f009.jpg", "._f1.png"}) write_image(folder / name, cv::Mat1b(4, 4, 7));
+  for (const char* name : {"f10.png", "F2.PNG", "f009.jpg", "._f1.png"})
+    write_image(folder / name, cv::Mat1b(4, 4, 7));
   write_file(folder / "notes.txt", "");
   const auto captures = read_all(folder.path());
   ASSERT_EQ(captures.size(), 3U);
@@ -91,7 +94,10 @@ TEST_F(Sources, DamageIsNamed) {
 TEST_F(Sources, AVideoThatChangesSizeIsRefused) {
   std::string joined;
   for (const cv::Size size : {cv::Size(128, 96), cv::Size(160, 120)}) {
-    ASSERT_EQ(bench::run_process({"ffmpeg", "-y", "-i", video("a.mp4", size), "-c", "copy", folder / "a.ts"}).status, 0);
+    ASSERT_EQ(bench::run_process(
+                  {"ffmpeg", "-y", "-i", video("a.mp4", size), "-c", "copy", folder / "a.ts"})
+                  .status,
+              0);
     joined += read_file(folder / "a.ts", kMiB);
   }
   write_file(folder / "both.ts", joined);
@@ -99,7 +105,9 @@ TEST_F(Sources, AVideoThatChangesSizeIsRefused) {
 }
 
 TEST_F(Sources, CamerasComeFromPresetsNumbersAndCalibrationFiles) {
-  const auto camera = [](const std::string& text, int width = 160, int height = 96) { return CameraChoice{text, {}}.resolve(width, height); };
+  const auto camera = [](const std::string& text, int width = 160, int height = 96) {
+    return CameraChoice{text, {}}.resolve(width, height);
+  };
   EXPECT_FLOAT_EQ(camera("himax", 320, 192).fx, 180);
   EXPECT_NEAR(camera("stereoboard", 128).fx, 116.9, 0.01);
   EXPECT_NEAR(camera("bebop", 124).fx, 107.39, 0.01);
@@ -107,13 +115,15 @@ TEST_F(Sources, CamerasComeFromPresetsNumbersAndCalibrationFiles) {
   EXPECT_ERROR(camera("0.5,0.5,0.5,0.5"), "must be in pixels");
 
   write_file(folder / "ros.yaml",
-             "image_width: 320\nimage_height: 192\ncamera_name: deck\ncamera_matrix:\n  rows: 3\n  cols: 3\n"
+             "image_width: 320\nimage_height: 192\ncamera_name: deck\ncamera_matrix:\n  rows: 3\n  "
+             "cols: 3\n"
              "  data: [180, 0, 159.5, 0, 182, 95.5, 0, 0, 1]\ndistortion_model: plumb_bob\n"
              "distortion_coefficients:\n  rows: 1\n  cols: 5\n  data: [-0.1, 0.05, 0, 0, 0]\n");
   write_file(folder / "opencv.yaml", calibration_text(camera(folder / "ros.yaml")));
   for (const char* name : {"ros.yaml", "opencv.yaml"}) {
     const Camera read = camera(folder / name);
-    EXPECT_EQ(std::tuple(read.fx, read.fy, read.cx, read.cy, read.k1), std::tuple(90.0F, 91.0F, 80.0F, 48.0F, -0.1F));
+    EXPECT_EQ(std::tuple(read.fx, read.fy, read.cx, read.cy, read.k1),
+              std::tuple(90.0F, 91.0F, 80.0F, 48.0F, -0.1F));
   }
   EXPECT_ERROR(camera(folder / "ros.yaml", 160, 160), "calibrated at 320x192");
 }

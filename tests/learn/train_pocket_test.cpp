@@ -32,7 +32,9 @@ class TrainPocket : public testing::Test {
     return tagalong(options);
   }
   double ata(const fs::path& model) const {
-    return nlohmann::json::parse(tagalong({"eval", "detector", data, "--model", model, "--json", "--threshold-shift", "-5"}).out)["ata"];
+    return nlohmann::json::parse(
+        tagalong({"eval", "detector", data, "--model", model, "--json", "--threshold-shift", "-5"})
+            .out)["ata"];
   }
 
   test::Scratch folder;
@@ -41,7 +43,8 @@ class TrainPocket : public testing::Test {
 
 TEST_F(TrainPocket, LearnsAnotherWindowSizeAndRepeatsFromItsSeed) {
   for (const char* name : {"a.model", "b.model"}) {
-    const test::Outcome outcome = train({"--window-width", "20", "--window-height", "24", "--out", folder / name});
+    const test::Outcome outcome =
+        train({"--window-width", "20", "--window-height", "24", "--out", folder / name});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
   }
   EXPECT_EQ(read_file(folder / "a.model", kMiB), read_file(folder / "b.model", kMiB));
@@ -49,7 +52,10 @@ TEST_F(TrainPocket, LearnsAnotherWindowSizeAndRepeatsFromItsSeed) {
 }
 
 TEST_F(TrainPocket, LearnsThePapersPlainDetectorWithBlocks) {
-  ASSERT_EQ(train({"--hidden-units", "0", "--configuration", "C", "--bins", "3", "--lambda", "1", "--out", folder / "c.model"}).status, 0);
+  ASSERT_EQ(train({"--hidden-units", "0", "--configuration", "C", "--bins", "3", "--lambda", "1",
+                   "--out", folder / "c.model"})
+                .status,
+            0);
   EXPECT_GT(ata(folder / "c.model"), 0.65);
 }
 
@@ -60,7 +66,8 @@ TEST_F(TrainPocket, NeverReadsTheTestSplitAndNamesBadRows) {
     write_file(data / "labels.csv", "file,x,y,w,h,split" + labels.substr(labels.find('\n')) + row);
     return train({"--hidden-units", "0", "--out", folder / "a.model"});
   };
-  EXPECT_THAT(with_row("broken.png,1,1,24,28,train").err, HasSubstr("broken.png: not a readable image"));
+  EXPECT_THAT(with_row("broken.png,1,1,24,28,train").err,
+              HasSubstr("broken.png: not a readable image"));
   EXPECT_THAT(with_row("img/1.png,1,1,-24,28,").err, HasSubstr("labels.csv:47: the box's width"));
   EXPECT_FALSE(fs::exists(folder / "a.model"));
   EXPECT_EQ(with_row("broken.png,1,1,24,28,Test").status, 0);
@@ -68,7 +75,8 @@ TEST_F(TrainPocket, NeverReadsTheTestSplitAndNamesBadRows) {
 
 TEST_F(TrainPocket, TheSweepPlotsEveryConfigurationAndBinCount) {
   bench::draw_sequence(data, 15);
-  const test::Outcome outcome = train({"--window-width", "12", "--window-height", "16", "--sweep", folder / "sweep.html"});
+  const test::Outcome outcome =
+      train({"--window-width", "12", "--window-height", "16", "--sweep", folder / "sweep.html"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(std::ranges::count(outcome.out, '\n'), 1 + 6 * 7 + 3 * 9);
   EXPECT_THAT(read_text(folder / "sweep.html"), HasSubstr("F: 4x4 cells a block, overlap 2/4"));

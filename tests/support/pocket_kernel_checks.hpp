@@ -4,14 +4,15 @@
 #include "core/kernels/interpolate.hpp"
 #include "core/kernels/stereo.hpp"
 
-// Compares the tuned forms of the Pocket Tracker's and the stereo kernels with their definitions. It
-// is freestanding, so that the Cortex-M4 runs it too.
+// Compares the tuned forms of the Pocket Tracker's and the stereo kernels with their definitions.
+// It is freestanding, so that the Cortex-M4 runs it too.
 namespace tagalong::test {
 
 class KernelCheck {
  public:
   explicit KernelCheck(uint32_t seed) : state_(seed * 2654435761U) {
-    for (uint8_t& byte : bytes_) byte = static_cast<uint8_t>(seed % 3 == 0 ? 255 * below(2) : below(256));
+    for (uint8_t& byte : bytes_)
+      byte = static_cast<uint8_t>(seed % 3 == 0 ? 255 * below(2) : below(256));
     for (int16_t& feature : features_) feature = static_cast<int16_t>(below(256));
     for (int16_t& weight : weights_) weight = static_cast<int16_t>(below(20001) - 10000);
   }
@@ -28,7 +29,9 @@ class KernelCheck {
   bool histograms() {
     const kernels::Orientations bins{4, {256, 256, 0, -256}, {0, 256, 256, 256}};
     int16_t plain[2 * kStride] = {}, fast[2 * kStride] = {};
-    const auto both_planes_same = [&] { return same(plain, fast, 2 * count_) && same(plain + kStride, fast + kStride, 2 * count_); };
+    const auto both_planes_same = [&] {
+      return same(plain, fast, 2 * count_) && same(plain + kStride, fast + kStride, 2 * count_);
+    };
     kernels::plain::cell_histograms(bytes_, 100, 2, bins, count_, {plain, 2, kStride});
     kernels::fast::cell_histograms(bytes_, 100, 2, bins, count_, {fast, 2, kStride});
     if (!both_planes_same()) return false;
@@ -40,7 +43,8 @@ class KernelCheck {
 
   bool correlation() {
     const bool usual = below(2) == 0;
-    const kernels::Filter filter{weights_, usual ? 12 : 1 + below(13), 3, usual ? 2 : 1 + below(3), kStride};
+    const kernels::Filter filter{weights_, usual ? 12 : 1 + below(13), 3, usual ? 2 : 1 + below(3),
+                                 kStride};
     const int16_t* rows[] = {features_ + 2, features_ + 40, features_};
     int32_t plain[48], fast[48];
     kernels::plain::correlate_row(filter, rows, count_, plain);
@@ -73,7 +77,8 @@ class KernelCheck {
   }
   template <class T>
   static bool same(const T* a, const T* b, int count) {
-    return __builtin_memcmp(static_cast<const void*>(a), static_cast<const void*>(b), count * sizeof(T)) == 0;
+    return __builtin_memcmp(static_cast<const void*>(a), static_cast<const void*>(b),
+                            count * sizeof(T)) == 0;
   }
 
   uint32_t state_;

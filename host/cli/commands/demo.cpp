@@ -13,7 +13,8 @@ constexpr double kFps = 30;
 
 // The room is empty at first, and the lens is covered for a second midway.
 cv::Mat demo_frame(const DrawnWalk& walk, int index) {
-  const cv::Mat pair = walk.stereo_pair(index < 20 ? Vector3{-1, 0, 0} : DrawnWalk::position(index), index);
+  const cv::Mat pair =
+      walk.stereo_pair(index < 20 ? Vector3{-1, 0, 0} : DrawnWalk::position(index), index);
   return index >= 170 && index < 200 ? pair / 40 + 12 : pair;
 }
 
@@ -25,21 +26,26 @@ struct DemoOptions {
   void run() const {
     fs::create_directories(out);
     ChosenTracker tracker("pocket", {});
-    const RangeSettings range{.detected_height = tracker.detector().model().box_height, .rig = {DrawnWalk::kBaseline}};
-    WithWorkspace<BoxPerceiver> perceiver("range", static_cast<Tracker*>(&tracker), DrawnWalk::camera(), range);
+    const RangeSettings range{.detected_height = tracker.detector().model().box_height,
+                              .rig = {DrawnWalk::kBaseline}};
+    WithWorkspace<BoxPerceiver> perceiver("range", static_cast<Tracker*>(&tracker),
+                                          DrawnWalk::camera(), range);
     FollowRun run(perceiver, {}, out / "follow.mp4", kFps);
     Output log(out / "follow.jsonl");
     const DrawnWalk walk;
     Progress progress("demo", kFrames);
     for (int index = 0; index < kFrames; ++index) {
       const cv::Mat pair = demo_frame(walk, index);
-      const Frame frame = view_frame(pair.data, DrawnWalk::kWidth, pair.rows, pair.cols, PixelFormat::kStereoPair);
-      log.write(run.step({frame, pair, std::to_string(index), static_cast<size_t>(index), index / kFps}));
+      const Frame frame =
+          view_frame(pair.data, DrawnWalk::kWidth, pair.rows, pair.cols, PixelFormat::kStereoPair);
+      log.write(
+          run.step({frame, pair, std::to_string(index), static_cast<size_t>(index), index / kFps}));
       progress.advance("frames");
     }
     const std::string summary = run.finish();
     log.commit();
-    fmt::print("Drawn stereo footage, {}.\nWatch {}; the commands are in {}.\n", summary, out / "follow.mp4", out / "follow.jsonl");
+    fmt::print("Drawn stereo footage, {}.\nWatch {}; the commands are in {}.\n", summary,
+               out / "follow.mp4", out / "follow.jsonl");
   }
 };
 

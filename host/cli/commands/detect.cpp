@@ -31,12 +31,14 @@ struct DetectOptions {
       require_searchable(detector, frames, capture);
       const auto [found, box, confidence] = detector.judge(detector.detect(capture.frame.image));
       if (!found) return csv_path(capture.name) + ",,,,,\n";
-      return fmt::format("{},{:.2f},{:.2f},{:.2f},{:.2f},{:.4f}\n", csv_path(capture.name), box.x, box.y, box.width, box.height, confidence);
+      return fmt::format("{},{:.2f},{:.2f},{:.2f},{:.2f},{:.4f}\n", csv_path(capture.name), box.x,
+                         box.y, box.width, box.height, confidence);
     });
   }
 };
 
-const Command command("detect", "Write the best box of each image, searched on its own", define<DetectOptions>);
+const Command command("detect", "Write the best box of each image, searched on its own",
+                      define<DetectOptions>);
 
 }  // namespace
 }  // namespace tagalong::cli

@@ -24,15 +24,22 @@ struct Result {
 
 nlohmann::ordered_json to_json(const DetectorScores& scores) {
   const auto& [boxes, hits, false_alarms] = scores;
-  return {{"frames", boxes.frames()},       {"ata", boxes.ata()},
-          {"otp", boxes.otp()},             {"failure_rate", boxes.failure_rate()},
-          {"head_frames", hits.trials},     {"hit_rate", hits.value()},
-          {"empty_frames", false_alarms.trials}, {"false_alarm_rate", false_alarms.value()}};
+  return {{"frames", boxes.frames()},
+          {"ata", boxes.ata()},
+          {"otp", boxes.otp()},
+          {"failure_rate", boxes.failure_rate()},
+          {"head_frames", hits.trials},
+          {"hit_rate", hits.value()},
+          {"empty_frames", false_alarms.trials},
+          {"false_alarm_rate", false_alarms.value()}};
 }
 
-std::string report_of(const std::string& subject, const DetectorScores& scores, std::vector<Result> results) {
+std::string report_of(const std::string& subject, const DetectorScores& scores,
+                      std::vector<Result> results) {
   Report report("Detector on " + subject);
-  report.paragraph("Each image is searched whole and on its own. ATA is the mean overlap with the label, a failure is an overlap under 0.5, and OTP is the mean overlap of the rest.");
+  report.paragraph(
+      "Each image is searched whole and on its own. ATA is the mean overlap with the label, a "
+      "failure is an overlap under 0.5, and OTP is the mean overlap of the rest.");
   report.table(scores.table());
   Series overlaps{{}, {}, {}, Series::Style::kDots};
   Series confidences = overlaps;
@@ -42,8 +49,14 @@ std::string report_of(const std::string& subject, const DetectorScores& scores, 
     overlaps.y.push_back(result.truth->boxes.empty() ? NAN : result.quality);
   }
   overlaps.x = confidences.x;
-  if (scores.boxes.frames() > 0) report.plot({"Overlap with the label", "image", "overlap", {overlaps}, false, {{0, 1}}});
-  report.plot({"The best window (accepted from 0.5)", "image", "confidence", {confidences}, false, {{0, 1}}});
+  if (scores.boxes.frames() > 0)
+    report.plot({"Overlap with the label", "image", "overlap", {overlaps}, false, {{0, 1}}});
+  report.plot({"The best window (accepted from 0.5)",
+               "image",
+               "confidence",
+               {confidences},
+               false,
+               {{0, 1}}});
 
   report.heading("The worst images");
   report.paragraph("Labels are green and detections orange.");
@@ -55,7 +68,8 @@ std::string report_of(const std::string& subject, const DetectorScores& scores, 
     for (const Box& box : truth->boxes) overlay.box(box, kGreen);
     if (truth->head) overlay.box(Box::around(truth->head->x, truth->head->y, 2, 2), kGreen);
     if (found.found) overlay.box(found.box, kOrange);
-    report.picture(overlay.picture(), fmt::format("{}, confidence {:.2f}", truth->file.filename(), found.confidence));
+    report.picture(overlay.picture(),
+                   fmt::format("{}, confidence {:.2f}", truth->file.filename(), found.confidence));
   }
   return report.html();
 }
@@ -83,7 +97,8 @@ struct EvalDetector {
     const bool has_test = std::ranges::any_of(images, &LabelledImage::is_test);
     const std::string wanted = lower_case(split);
     std::erase_if(images, [&](const LabelledImage& image) {
-      return split.empty() ? has_test && !image.is_test() : wanted != "all" && image.split != wanted;
+      return split.empty() ? has_test && !image.is_test()
+                           : wanted != "all" && image.split != wanted;
     });
     if (images.empty()) throw Error("{}: no image is in the split {}", data, split);
     return images;
@@ -108,7 +123,8 @@ struct EvalDetector {
   }
 };
 
-const Command command("eval detector", "Score the detector on labelled images", define<EvalDetector>);
+const Command command("eval detector", "Score the detector on labelled images",
+                      define<EvalDetector>);
 
 }  // namespace
 }  // namespace tagalong::cli

@@ -27,16 +27,34 @@ struct EvalTracking {
   fs::path out;
 
   void declare(CLI::App& app) {
-    app.add_option("DATA", data, "A sequence or a folder of them: OTB, VOT, UAV123, GOT-10k or LaSOT")->required();
-    app.add_option("--tracker", trackers, "One or more; by default kcf,struck unless --results is given")
-        ->delimiter(',')->allow_extra_args(false)->default_str("")->transform(CLI::IsMember(kTrackerNames, CLI::ignore_case));
-    app.add_option("--results", result_folders, "A folder of another tracker's NAME.txt files; repeatable")->allow_extra_args(false)->default_str("");
-    app.add_option("--results-origin", results_origin, "What they call the top-left pixel: 1 from MATLAB")->check(between(0, 1));
-    auto* every = app.add_option("--step", step, "Keep one frame in so many")->check(between(1, 10000));
-    app.add_flag("--frame-rates", frame_rates, "Repeat at lower frame rates, and plot accuracy against them")->excludes(every);
-    app.add_option("--fps", fps, "The footage's frame rate, for labels")->check(between(0.01, 1000));
+    app.add_option("DATA", data,
+                   "A sequence or a folder of them: OTB, VOT, UAV123, GOT-10k or LaSOT")
+        ->required();
+    app.add_option("--tracker", trackers,
+                   "One or more; by default kcf,struck unless --results is given")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->default_str("")
+        ->transform(CLI::IsMember(kTrackerNames, CLI::ignore_case));
+    app.add_option("--results", result_folders,
+                   "A folder of another tracker's NAME.txt files; repeatable")
+        ->allow_extra_args(false)
+        ->default_str("");
+    app.add_option("--results-origin", results_origin,
+                   "What they call the top-left pixel: 1 from MATLAB")
+        ->check(between(0, 1));
+    auto* every =
+        app.add_option("--step", step, "Keep one frame in so many")->check(between(1, 10000));
+    app.add_flag("--frame-rates", frame_rates,
+                 "Repeat at lower frame rates, and plot accuracy against them")
+        ->excludes(every);
+    app.add_option("--fps", fps, "The footage's frame rate, for labels")
+        ->check(between(0.01, 1000));
     app.add_option("--shrink", shrink, "WxH that frames are shrunk to fit, such as 128x96")
-        ->delimiter('x')->expected(2)->default_str("")->check(between(32, kMaxFrameSide));
+        ->delimiter('x')
+        ->expected(2)
+        ->default_str("")
+        ->check(between(32, kMaxFrameSide));
     app.add_flag("--json", json, "Print one JSON object, keyed by tracker");
     app.add_option("--report", report, "An HTML file with plots, tables and the worst failures");
     app.add_option("--out", out, "A folder for the boxes, as TRACKER/NAME.txt")->excludes(every);
@@ -46,9 +64,11 @@ struct EvalTracking {
   std::vector<Contender> own_contenders() const {
     std::vector<Contender> contenders;
     const bool defaults = trackers.empty() && result_folders.empty();
-    for (const std::string& name : defaults ? std::vector<std::string>{"kcf", "struck"} : trackers) {
+    for (const std::string& name :
+         defaults ? std::vector<std::string>{"kcf", "struck"} : trackers) {
       if (std::ranges::count(contenders, name, &Contender::name) > 0) continue;
-      for (const size_t each : frame_rates ? std::span<const size_t>(kRateSteps) : std::span(&step, 1)) {
+      for (const size_t each :
+           frame_rates ? std::span<const size_t>(kRateSteps) : std::span(&step, 1)) {
         contenders.push_back({name, std::make_shared<ChosenTracker>(name, settings), each});
       }
     }
@@ -73,23 +93,29 @@ struct EvalTracking {
     if (!report.empty()) page.emplace(report);
     std::vector<Contender> others;
     others.reserve(result_folders.size());
-    for (const fs::path& folder : result_folders) others.push_back(read_results(results.sequences, folder, results_origin));
+    for (const fs::path& folder : result_folders)
+      others.push_back(read_results(results.sequences, folder, results_origin));
     const Playback playback{shrink.empty() ? cv::Size() : cv::Size(shrink[0], shrink[1])};
     if (!results.contenders.empty()) run_trackers(results.sequences, playback, results.contenders);
     if (!out.empty()) write_boxes(results);
     for (Contender& other : others) {
-      while (std::ranges::count(results.contenders, other.name, &Contender::name) > 0) other.name += '\'';
+      while (std::ranges::count(results.contenders, other.name, &Contender::name) > 0)
+        other.name += '\'';
       results.contenders.push_back(std::move(other));
     }
     if (page) {
       page->write(results.report(data.native()).html());
       page->commit();
     }
-    fmt::print("{}", json ? results.json().dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n' : to_text(results.summary()));
+    fmt::print(
+        "{}",
+        json ? results.json().dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'
+             : to_text(results.summary()));
   }
 };
 
-const Command command("eval tracking", "Score trackers on benchmark sequences", define<EvalTracking>);
+const Command command("eval tracking", "Score trackers on benchmark sequences",
+                      define<EvalTracking>);
 
 }  // namespace
 }  // namespace tagalong::cli

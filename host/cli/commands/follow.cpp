@@ -31,20 +31,30 @@ struct FollowOptions {
     std::vector<std::string> names = kTrackerNames;
     names.emplace_back("pose");
     tracker.declare(*app, names);
-    app->get_option("--model")->description(fmt::format("{}; or a detector from `train pocket`", kModelHelp));
+    app->get_option("--model")->description(
+        fmt::format("{}; or a detector from `train pocket`", kModelHelp));
     declare_range();
     app->add_option("--distance", follow.distance, "Metres to keep")->check(between(0.8, 30));
     app->add_option("--max-speed", follow.max_speed, "m/s")->check(between(0, 10));
     app->add_option("--max-climb", follow.max_climb, "m/s")->check(between(0, 10));
-    app->add_option("--max-acceleration", follow.max_acceleration, "m/s^2")->check(between(0.1, 10));
+    app->add_option("--max-acceleration", follow.max_acceleration, "m/s^2")
+        ->check(between(0.1, 10));
     app->add_option("--max-yaw-rate", follow.max_yaw_rate, "rad/s")->check(between(0, 10));
   }
 
   void declare_range() {
-    auto* height = app->add_option("--box-height", box_height, "Metres that the box covers")->check(between(0.05, 3));
-    app->add_option("--start-distance", start_distance, "Metres to the person in the first box; with --box, by default --distance")->check(between(0.2, 100))->excludes(height);
-    app->add_option("--stereo-offset", stereo_offset, "dx,dy from `calibrate`; turns on stereo range")
-        ->delimiter(',')->expected(2)->default_str("")->check(between(-500, 500));
+    auto* height = app->add_option("--box-height", box_height, "Metres that the box covers")
+                       ->check(between(0.05, 3));
+    app->add_option("--start-distance", start_distance,
+                    "Metres to the person in the first box; with --box, by default --distance")
+        ->check(between(0.2, 100))
+        ->excludes(height);
+    app->add_option("--stereo-offset", stereo_offset,
+                    "dx,dy from `calibrate`; turns on stereo range")
+        ->delimiter(',')
+        ->expected(2)
+        ->default_str("")
+        ->check(between(-500, 500));
     add_baseline_option(*app, baseline);
   }
 
@@ -55,7 +65,8 @@ struct FollowOptions {
   }
 
   RangeSettings range_settings(const ChosenTracker& chosen, const Source& frames) const {
-    RangeSettings range{.start_distance = start_distance.value_or(follow.distance), .fixed_scale = chosen.fixed_scale()};
+    RangeSettings range{.start_distance = start_distance.value_or(follow.distance),
+                        .fixed_scale = chosen.fixed_scale()};
     const bool known = chosen.frames_heads() && !start_distance;
     // The tracker has any --box already, so this is the height of whatever box it reports.
     range.detected_height = box_height.value_or(known ? chosen.detector().model().box_height : 0);
@@ -64,7 +75,9 @@ struct FollowOptions {
       if (!pairs) throw UsageError("--stereo-offset needs stereo pairs; see --format");
       range.rig = {baseline, stereo_offset[0], stereo_offset[1]};
     } else if (pairs && !range.fixed_scale) {
-      fmt::print(stderr, "Range is from the box's height. For stereo range, see `tagalong calibrate --help`.\n");
+      fmt::print(
+          stderr,
+          "Range is from the box's height. For stereo range, see `tagalong calibrate --help`.\n");
     }
     return range;
   }
@@ -77,8 +90,10 @@ struct FollowOptions {
     const GreyView& image = frames.first().frame.image;
     // The detector's own camera is the stereoboard.
     const bool own_camera = !camera.given() && image.width == 128 && image.height == 96;
-    const Camera lens = (own_camera ? CameraChoice{"stereoboard", {}} : camera).resolve(image.width, image.height);
-    WithWorkspace<BoxPerceiver> perceiver("range", static_cast<Tracker*>(chosen.get()), lens, range_settings(*chosen, frames));
+    const Camera lens =
+        (own_camera ? CameraChoice{"stereoboard", {}} : camera).resolve(image.width, image.height);
+    WithWorkspace<BoxPerceiver> perceiver("range", static_cast<Tracker*>(chosen.get()), lens,
+                                          range_settings(*chosen, frames));
     fly(frames, perceiver);
   }
 
@@ -94,7 +109,9 @@ struct FollowOptions {
   void fly(Source& frames, Perceiver& perceiver) const {
     Output output(log);
     FollowRun run(perceiver, follow, video, frames.fps());
-    write_each_frame(frames, output, "follow", [&](const Capture& capture) { return run.step(capture); }, [&] { fmt::print(stderr, "{}\n", run.finish()); });
+    write_each_frame(
+        frames, output, "follow", [&](const Capture& capture) { return run.step(capture); },
+        [&] { fmt::print(stderr, "{}\n", run.finish()); });
   }
 };
 

@@ -31,7 +31,8 @@ Box window_at(float centre_x, float top, float height, const HogLayout& layout) 
   return {centre_x - width / 2, top, width, height};
 }
 
-std::optional<cv::Point2f> midpoint(const Csv::Row& row, const std::string& joint, bool needs_both) {
+std::optional<cv::Point2f> midpoint(const Csv::Row& row, const std::string& joint,
+                                    bool needs_both) {
   cv::Point2f sum;
   int count = 0;
   for (const std::string& name : {"l_" + joint, "r_" + joint}) {
@@ -67,8 +68,8 @@ std::optional<Box> window_from_outline(const cv::Mat& mask, const HogLayout& lay
   if (body.height < 2 * body.width || body.height < 20) return {};
   const cv::Moments head = cv::moments(mask.rowRange(body.y, body.y + body.height / 10), true);
   const float per_metre = body.height / kStature;
-  return window_at(static_cast<float>(head.m10 / head.m00) + 0.5F, body.y - kCrownBelowTop * per_metre,
-                   kWindow * per_metre, layout);
+  return window_at(static_cast<float>(head.m10 / head.m00) + 0.5F,
+                   body.y - kCrownBelowTop * per_metre, kWindow * per_metre, layout);
 }
 
 cv::Mat read_mask(const std::filesystem::path& path, const cv::Mat& image) {
@@ -80,10 +81,12 @@ cv::Mat read_mask(const std::filesystem::path& path, const cv::Mat& image) {
 }  // namespace
 
 void Example::resize(double factor) {
-  const cv::Size size(std::max(1, cvRound(image.cols * factor)), std::max(1, cvRound(image.rows * factor)));
+  const cv::Size size(std::max(1, cvRound(image.cols * factor)),
+                      std::max(1, cvRound(image.rows * factor)));
   const float across = static_cast<float>(size.width) / image.cols;
   const float down = static_cast<float>(size.height) / image.rows;
-  for (Box& box : people) box = {box.x * across, box.y * down, box.width * across, box.height * down};
+  for (Box& box : people)
+    box = {box.x * across, box.y * down, box.width * across, box.height * down};
   cv::resize(cv::Mat(std::move(image)), image, size, 0, 0, cv::INTER_AREA);
   if (!mask.empty()) cv::resize(cv::Mat(std::move(mask)), mask, size, 0, 0, cv::INTER_AREA);
 }
@@ -99,7 +102,8 @@ Example load_example(const LabelledImage& labelled, const HogLayout& layout) {
   Example example{read_grey(labelled.file), {}, {}};
   for (const Box& box : labelled.boxes) {
     if (!mostly_inside(box, example.image) || box.height < 4) {
-      throw Error("{}: the box is under 4 pixels tall, or mostly outside the {}x{} image", labelled.place, example.image.cols, example.image.rows);
+      throw Error("{}: the box is under 4 pixels tall, or mostly outside the {}x{} image",
+                  labelled.place, example.image.cols, example.image.rows);
     }
     example.people.push_back(window_at(box.centre_x(), box.y, box.height, layout));
   }
@@ -119,17 +123,22 @@ std::vector<Example> load_people(const std::filesystem::path& folder, const HogL
     std::optional<Box> window = window_from_keypoints(row, layout);
     const bool has_mask = !row.text("mask").empty();
     // Without keypoints, an outline is trusted only where it is the subject of the photo.
-    const bool outline_only = has_mask && row.number("instance") == 1 && !midpoint(row, "shoulder", false);
+    const bool outline_only =
+        has_mask && row.number("instance") == 1 && !midpoint(row, "shoulder", false);
     if (!window && !outline_only) continue;
     Example example{read_grey(row.path("image")), {}, {}, false};
-    if (has_mask) example.mask = read_mask(row.path("mask"), example.image) == row.number("instance");
+    if (has_mask)
+      example.mask = read_mask(row.path("mask"), example.image) == row.number("instance");
     if (!window) window = window_from_outline(example.mask, layout);
-    if (!window || window->height < 0.8F * layout.window_height || !mostly_inside(*window, example.image)) continue;
+    if (!window || window->height < 0.8F * layout.window_height ||
+        !mostly_inside(*window, example.image))
+      continue;
     example.people = {*window};
     shrink_to_fit(example, layout);
     examples.push_back(std::move(example));
   }
-  if (examples.empty()) throw Error("{}: nobody in it is upright and large enough", folder / "people.csv");
+  if (examples.empty())
+    throw Error("{}: nobody in it is upright and large enough", folder / "people.csv");
   return examples;
 }
 

@@ -13,7 +13,8 @@ namespace {
 
 constexpr double kUnit = 256;
 
-// The optimiser sees centred features in 0..1, which conditions the problem well, and then the bias.
+// The optimiser sees centred features in 0..1, which conditions the problem well, and then the
+// bias.
 class Objective {
  public:
   Objective(const Samples& samples, double lambda)
@@ -26,7 +27,8 @@ class Objective {
 
   LinearClassifier classifier(const double* theta) const {
     LinearClassifier result{std::vector<float>(mean_.size())};
-    for (size_t j = 0; j < mean_.size(); ++j) result.weights[j] = static_cast<float>(theta[j] / kUnit);
+    for (size_t j = 0; j < mean_.size(); ++j)
+      result.weights[j] = static_cast<float>(theta[j] / kUnit);
     result.bias = static_cast<float>(theta[mean_.size()] - at_mean(result));
     return result;
   }
@@ -79,13 +81,15 @@ class Objective {
 
 void Samples::add(const int16_t* vector, bool is_positive) {
   if (values.size() > size_t{3} << 29) {
-    throw Error("the training windows pass the limit of 1.5 GiB; use fewer copies, rounds or features");
+    throw Error(
+        "the training windows pass the limit of 1.5 GiB; use fewer copies, rounds or features");
   }
   values.insert(values.end(), vector, vector + features);
   positive.push_back(is_positive);
 }
 
-LinearClassifier fit_logistic(const Samples& samples, double lambda, const LinearClassifier& start) {
+LinearClassifier fit_logistic(const Samples& samples, double lambda,
+                              const LinearClassifier& start) {
   Objective objective(samples, lambda);
   std::vector<double> theta(samples.features + 1);
   if (!start.weights.empty()) objective.parameters(start, theta.data());
@@ -102,7 +106,8 @@ LinearClassifier fit_logistic(const Samples& samples, double lambda, const Linea
   };
   // A line search that stalls on rounding near the optimum leaves the best point in `theta`.
   double loss = NAN;
-  const int status = lbfgs(static_cast<int>(theta.size()), theta.data(), &loss, evaluate, nullptr, &objective, &settings);
+  const int status = lbfgs(static_cast<int>(theta.size()), theta.data(), &loss, evaluate, nullptr,
+                           &objective, &settings);
   if (!std::isfinite(loss)) throw Error("the optimiser failed with status {}", status);
   return objective.classifier(theta.data());
 }

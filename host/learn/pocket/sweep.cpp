@@ -23,7 +23,8 @@ struct Curve {
   std::vector<Point> points;
 
   const Point& best() const {
-    return *std::ranges::max_element(points, {}, [](const Point& point) { return point.scores.ata(); });
+    return *std::ranges::max_element(points, {},
+                                     [](const Point& point) { return point.scores.ata(); });
   }
 };
 
@@ -81,13 +82,22 @@ class Sweeper {
 
 void add_plots(Report& report, const std::vector<Curve>& curves, bool by_lambda) {
   const std::array<std::pair<const char*, double (OverlapScores::*)() const>, 3> measures{
-      {{"OTP", &OverlapScores::otp}, {"ATA", &OverlapScores::ata}, {"Failure rate", &OverlapScores::failure_rate}}};
+      {{"OTP", &OverlapScores::otp},
+       {"ATA", &OverlapScores::ata},
+       {"Failure rate", &OverlapScores::failure_rate}}};
   for (const auto& [name, measure] : measures) {
-    Plot plot{.title = name, .x_label = by_lambda ? "lambda" : "bins", .y_label = name, .log_x = by_lambda};
+    Plot plot{.title = name,
+              .x_label = by_lambda ? "lambda" : "bins",
+              .y_label = name,
+              .log_x = by_lambda};
     for (const Curve& curve : curves) {
       const auto [letter, block, stride] = kBlockConfigurations[curve.configuration];
-      Series series{fmt::format("{0}: {1}x{1} cells a block, overlap {2}/{1}", letter, block, block - stride),
-                    {}, {}, Series::Style::kMarkedLine, static_cast<int>(curve.configuration)};
+      Series series{
+          fmt::format("{0}: {1}x{1} cells a block, overlap {2}/{1}", letter, block, block - stride),
+          {},
+          {},
+          Series::Style::kMarkedLine,
+          static_cast<int>(curve.configuration)};
       for (const Point& point : curve.points) {
         series.x.push_back(by_lambda ? point.lambda : point.bins);
         series.y.push_back((point.scores.*measure)());
@@ -101,9 +111,10 @@ void add_plots(Report& report, const std::vector<Curve>& curves, bool by_lambda)
 void add_rows(Table& table, const std::vector<Curve>& curves) {
   for (const Curve& curve : curves) {
     for (const auto& [lambda, bins, scores] : curve.points) {
-      table.push_back({std::string(1, kBlockConfigurations[curve.configuration].name), fmt::to_string(bins),
-                       fmt::to_string(lambda), fmt::format("{:.3f}", scores.otp()),
-                       fmt::format("{:.3f}", scores.ata()), fmt::format("{:.3f}", scores.failure_rate())});
+      table.push_back({std::string(1, kBlockConfigurations[curve.configuration].name),
+                       fmt::to_string(bins), fmt::to_string(lambda),
+                       fmt::format("{:.3f}", scores.otp()), fmt::format("{:.3f}", scores.ata()),
+                       fmt::format("{:.3f}", scores.failure_rate())});
     }
   }
 }
@@ -114,18 +125,22 @@ Sweep run_sweep(const PocketData& data, const PocketRecipe& base) {
   Sweeper sweeper(data, base);
   std::vector<Curve> by_lambda;
   by_lambda.reserve(kBlockConfigurations.size());
-  for (size_t i = 0; i < kBlockConfigurations.size(); ++i) by_lambda.push_back(sweeper.over_lambda(i));
+  for (size_t i = 0; i < kBlockConfigurations.size(); ++i)
+    by_lambda.push_back(sweeper.over_lambda(i));
 
   std::vector<Curve> by_bins = by_lambda;
-  std::ranges::stable_sort(by_bins, std::greater(), [](const Curve& curve) { return curve.best().scores.ata(); });
+  std::ranges::stable_sort(by_bins, std::greater(),
+                           [](const Curve& curve) { return curve.best().scores.ata(); });
   by_bins.resize(kFinalists);
   for (Curve& curve : by_bins) curve = sweeper.over_bins(curve.configuration, curve.best().lambda);
 
-  Sweep sweep{{{"configuration", "bins", "lambda", "OTP", "ATA", "failures"}}, Report("Pocket Tracker: HOG sweep")};
+  Sweep sweep{{{"configuration", "bins", "lambda", "OTP", "ATA", "failures"}},
+              Report("Pocket Tracker: HOG sweep")};
   add_rows(sweep.table, by_lambda);
   add_rows(sweep.table, by_bins);
   sweep.report.paragraph(fmt::format(
-      "Each point is one detector, scored on {} held-out frames of the training split. Every frame is "
+      "Each point is one detector, scored on {} held-out frames of the training split. Every frame "
+      "is "
       "searched whole, at one scale and with no threshold. A failure is an overlap under 0.5.",
       by_lambda[0].points[0].scores.frames()));
   sweep.report.heading("Block layout and regularisation, at 9 bins");

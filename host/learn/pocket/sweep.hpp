@@ -21,8 +21,8 @@ struct Sweep {
   Report report;
 };
 
-// The paper's section 6.3: every configuration against lambda at 9 bins, then the best three against
-// the number of bins, scored on the validation part at one scale and with no threshold.
+// The paper's section 6.3: every configuration against lambda at 9 bins, then the best three
+// against the number of bins, scored on the validation part at one scale and with no threshold.
 Sweep run_sweep(const PocketData& data, const PocketRecipe& base);
 
 }  // namespace tagalong::learn

@@ -14,14 +14,19 @@ constexpr int kCheckerCopies = 8;
 constexpr int kMiningEpochs = 4, kFinalEpochs = 20;
 
 bool is_negative(const Box& window, const Example& scene) {
-  const auto covers = [&](const Box& person) { return overlap(window, person) >= kNegativeOverlap; };
+  const auto covers = [&](const Box& person) {
+    return overlap(window, person) >= kNegativeOverlap;
+  };
   // Among unlabelled bystanders, only the labelled person's own surroundings are safe to use.
-  const auto near = [&](const Box& person) { return shared_area(window, person.scaled(1.5F)) > 0.6F * window.area(); };
-  return std::ranges::none_of(scene.people, covers) && (scene.all_labelled || std::ranges::any_of(scene.people, near));
+  const auto near = [&](const Box& person) {
+    return shared_area(window, person.scaled(1.5F)) > 0.6F * window.area();
+  };
+  return std::ranges::none_of(scene.people, covers) &&
+         (scene.all_labelled || std::ranges::any_of(scene.people, near));
 }
 
-// The scan's best windows without a person. Each visit sees other scales, down to the close-ups that
-// a covered lens or a near chest gives.
+// The scan's best windows without a person. Each visit sees other scales, down to the close-ups
+// that a covered lens or a near chest gives.
 std::vector<Detection> mistakes_in(const Example& scene, PocketScanner& scanner, cv::RNG& random) {
   const GreyView image = view_of(scene.image);
   Shortlist shortlist(Shortlist::kCapacity);
@@ -78,7 +83,8 @@ void PocketTrainer::train_scan(Progress* progress) {
   // The scan's windows fall up to half a step and half a level from the person.
   const float slack = 0.4F * layout.step() / layout.window_height;
   scenes_.each_person(recipe_.copies, [&](const Example& scene, const Box& person) {
-    add(scene, jittered(person, slack, recipe_.hidden_units > 0 ? 0.08F : 0.02F, scenes_.random()), true);
+    add(scene, jittered(person, slack, recipe_.hidden_units > 0 ? 0.08F : 0.02F, scenes_.random()),
+        true);
   });
   for (int round = 0; round <= recipe_.rounds; ++round) {
     const PocketFile current = model();
@@ -86,7 +92,8 @@ void PocketTrainer::train_scan(Progress* progress) {
     scenes_.each_scene([&](const Example& scene) {
       int taken = 0;
       for (const Detection& mistake : mistakes_in(scene, scanner, scenes_.random())) {
-        if (mistake.score > kScanHardScore && taken++ < kScanNegatives) add(scene, mistake.box, false);
+        if (mistake.score > kScanHardScore && taken++ < kScanNegatives)
+          add(scene, mistake.box, false);
       }
     });
     report_fit(progress, scan_samples_);
@@ -104,16 +111,20 @@ void PocketTrainer::train_checker(Progress* progress) {
   WithWorkspace<PocketContext> context("the second stage", recipe_.layout);
   Samples samples{static_cast<size_t>(PocketContext::length(recipe_.layout)), {}, {}};
   std::vector<Correction> corrections;
-  const auto add = [&](const Example& scene, const Box& window, const std::optional<Correction>& correction) {
+  const auto add = [&](const Example& scene, const Box& window,
+                       const std::optional<Correction>& correction) {
     samples.add(context.describe(view_of(scene.image), window), correction.has_value());
     corrections.push_back(correction.value_or(Correction()));
   };
-  scenes_.each_person(kCheckerCopies * recipe_.copies, [&](const Example& scene, const Box& person) {
-    const float reach = scenes_.random().uniform(0.3F, 1.0F);
-    const Box window = jittered(person, 0.14F * reach, 0.3F * reach, scenes_.random());
-    add(scene, window, Correction{(person.centre_x() - window.centre_x()) / window.height,
-                                  (person.centre_y() - window.centre_y()) / window.height, person.height / window.height - 1});
-  });
+  scenes_.each_person(
+      kCheckerCopies * recipe_.copies, [&](const Example& scene, const Box& person) {
+        const float reach = scenes_.random().uniform(0.3F, 1.0F);
+        const Box window = jittered(person, 0.14F * reach, 0.3F * reach, scenes_.random());
+        add(scene, window,
+            Correction{(person.centre_x() - window.centre_x()) / window.height,
+                       (person.centre_y() - window.centre_y()) / window.height,
+                       person.height / window.height - 1});
+      });
   for (int round = 0; round <= recipe_.rounds; ++round) {
     const PocketFile current = model();
     WithWorkspace<PocketScanner> scanner("the HOG layout", current.model());
@@ -124,14 +135,17 @@ void PocketTrainer::train_checker(Progress* progress) {
       const GreyView image = view_of(scene.image);
       for (const Detection& mistake : mistakes) {
         const Detection aligned = checker.check(image, mistake);
-        if (round > 0 && (aligned.score < kCheckerHardScore || !is_negative(aligned.box, scene))) continue;
+        if (round > 0 && (aligned.score < kCheckerHardScore || !is_negative(aligned.box, scene)))
+          continue;
         // A search checks its best window a second time, after aligning it.
-        add(scene, checker.check(image, aligned).score > aligned.score ? aligned.box : mistake.box, {});
+        add(scene, checker.check(image, aligned).score > aligned.score ? aligned.box : mistake.box,
+            {});
       }
     };
     for (int visit = 0; visit < std::max(round, 1); ++visit) scenes_.each_scene(mine);
     report_fit(progress, samples);
-    fit_hidden_layer(samples, corrections, recipe_.hidden_units, round < recipe_.rounds ? kMiningEpochs : kFinalEpochs, recipe_.seed, weights_);
+    fit_hidden_layer(samples, corrections, recipe_.hidden_units,
+                     round < recipe_.rounds ? kMiningEpochs : kFinalEpochs, recipe_.seed, weights_);
   }
 }
 

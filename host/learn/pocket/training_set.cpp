@@ -21,10 +21,12 @@ std::vector<const Example*> select(const std::vector<Example>& all, Side side) {
 }
 
 void swap_background(Example& scene, const cv::Mat& photo, cv::RNG& random) {
-  const double zoom = random.uniform(1.0, 1.5) * std::max({1.0, 1.0 * scene.image.cols / photo.cols, 1.0 * scene.image.rows / photo.rows});
+  const double zoom = random.uniform(1.0, 1.5) * std::max({1.0, 1.0 * scene.image.cols / photo.cols,
+                                                           1.0 * scene.image.rows / photo.rows});
   cv::Mat back;
   cv::resize(photo, back, {cvCeil(photo.cols * zoom), cvCeil(photo.rows * zoom)});
-  const cv::Point corner(random.uniform(0, back.cols - scene.image.cols + 1), random.uniform(0, back.rows - scene.image.rows + 1));
+  const cv::Point corner(random.uniform(0, back.cols - scene.image.cols + 1),
+                         random.uniform(0, back.rows - scene.image.rows + 1));
   back = back({corner, scene.image.size()});
   // The hardest case, and the paper's failure, is a person against a wall of their own shade.
   if (random.uniform(0, 2) == 0) {
@@ -42,8 +44,10 @@ void crop_near(Example& scene, cv::RNG& random) {
   const auto margin = [&](float least, float usual) {
     return person.height * (random.uniform(0, 8) == 0 ? random.uniform(least, 0.3F) : usual);
   };
-  const cv::Point first(cvFloor(person.x - margin(-0.05F, 4)), cvFloor(person.y - margin(-0.15F, 3)));
-  const cv::Point last(cvCeil(person.x + person.width + margin(-0.05F, 4)), cvCeil(person.y + person.height + margin(0, 3)));
+  const cv::Point first(cvFloor(person.x - margin(-0.05F, 4)),
+                        cvFloor(person.y - margin(-0.15F, 3)));
+  const cv::Point last(cvCeil(person.x + person.width + margin(-0.05F, 4)),
+                       cvCeil(person.y + person.height + margin(0, 3)));
   const cv::Rect kept = cv::Rect(first, last) & cv::Rect({}, scene.image.size());
   scene.image = scene.image(kept);
   if (!scene.mask.empty()) scene.mask = scene.mask(kept);
@@ -92,7 +96,8 @@ Example close_up(const Example& example, cv::RNG& random) {
   if (!example.people.empty()) {
     const Box& person = example.people[0];
     const float width = person.height * random.uniform(0.5F, 2.0F);
-    view = {person.centre_x() - width * random.uniform(0.25F, 0.75F), person.y + person.height * random.uniform(0.6F, 1.0F), width, 0.75F * width};
+    view = {person.centre_x() - width * random.uniform(0.25F, 0.75F),
+            person.y + person.height * random.uniform(0.6F, 1.0F), width, 0.75F * width};
   }
   const cv::Size size = cv::Size(4, 3) * random.uniform(9, 20);
   Example scene{cv::Mat(size, CV_8U), {}, {}};
@@ -100,10 +105,13 @@ Example close_up(const Example& example, cv::RNG& random) {
   return scene;
 }
 
-void SceneSupply::each_person(int copies, const std::function<void(const Example&, const Box&)>& visit) {
+void SceneSupply::each_person(int copies,
+                              const std::function<void(const Example&, const Box&)>& visit) {
   for (const auto* examples : {&part_.own, &part_.strangers}) {
     for (const Example* example : *examples) {
-      const int wanted = example->people.empty() ? 0 : examples == &part_.own ? copies : (copies + 3) / 4;
+      const int wanted = example->people.empty()  ? 0
+                         : examples == &part_.own ? copies
+                                                  : (copies + 3) / 4;
       for (int copy = 0; copy < wanted; ++copy) {
         const Example scene = vary(*example, part_.backgrounds, random_);
         for (const Box& person : scene.people) visit(scene, person);

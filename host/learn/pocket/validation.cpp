@@ -13,7 +13,9 @@ struct Trial {
   Detection best;
 
   Track at(float threshold) const { return {best.score >= threshold, best.box}; }
-  bool on_a_person() const { return DetectorScores().add(truth, at(-INFINITY)) >= 0.5 && !truth.empty(); }
+  bool on_a_person() const {
+    return DetectorScores().add(truth, at(-INFINITY)) >= 0.5 && !truth.empty();
+  }
 };
 
 Trial run_trial(PocketTracker& detector, const Example& example) {
@@ -48,21 +50,24 @@ float balanced_threshold(const std::vector<Trial>& trials) {
 
 }  // namespace
 
-Validation validate(const PocketFile& model, const PocketSettings& settings, const PocketPart& held_out,
-                    std::optional<float> threshold) {
+Validation validate(const PocketFile& model, const PocketSettings& settings,
+                    const PocketPart& held_out, std::optional<float> threshold) {
   OwnedPocketTracker detector(model, settings);
   std::vector<Trial> trials;
   trials.reserve(held_out.own.size() + held_out.backgrounds.size());
   for (const Example* example : held_out.own) trials.push_back(run_trial(detector, *example));
-  for (const cv::Mat& photo : held_out.backgrounds) trials.push_back(run_trial(detector, {photo, {}, {}}));
+  for (const cv::Mat& photo : held_out.backgrounds)
+    trials.push_back(run_trial(detector, {photo, {}, {}}));
 
   const size_t own_trials = trials.size();
   cv::RNG random(1);
-  for (const Example* example : held_out.strangers) trials.push_back(run_trial(detector, vary(*example, held_out.backgrounds, random)));
+  for (const Example* example : held_out.strangers)
+    trials.push_back(run_trial(detector, vary(*example, held_out.backgrounds, random)));
 
   Validation result;
   result.threshold = threshold ? *threshold : balanced_threshold(trials);
-  for (const Trial& trial : std::span(trials).first(own_trials)) result.own.add(trial.truth, trial.at(result.threshold));
+  for (const Trial& trial : std::span(trials).first(own_trials))
+    result.own.add(trial.truth, trial.at(result.threshold));
   for (const Trial& trial : std::span(trials).subspan(own_trials)) {
     result.strangers_found.add(trial.on_a_person() && trial.at(result.threshold).found);
   }

@@ -14,7 +14,7 @@ struct Validation {
 
 // Searches each held-out image whole. With no threshold given, it takes the one that minimises the
 // share of people missed plus the share of empty images with a box.
-Validation validate(const PocketFile& model, const PocketSettings& settings, const PocketPart& held_out,
-                    std::optional<float> threshold = {});
+Validation validate(const PocketFile& model, const PocketSettings& settings,
+                    const PocketPart& held_out, std::optional<float> threshold = {});
 
 }  // namespace tagalong::learn
