@@ -13,7 +13,7 @@ dependencies:
   - onnxruntime-cpp=1.24=*cpu*
   - onnx=1.20
   - libhwy=1.4
-  - eigen=5.0
+  - ffmpeg=8.0
   - liblbfgs=1.10
   - libboost-headers=1.91
   - cli11=2.7

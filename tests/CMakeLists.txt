@@ -23,6 +23,12 @@ target_compile_options(sanitized_core PUBLIC ${sanitizers} -O1 -g1)
 target_link_options(sanitized_core PUBLIC ${sanitizers})
 add_tests(core sanitized_core)
 
+add_executable(use_core data/use_core.c)
+set_target_properties(use_core PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(use_core PRIVATE -pedantic-errors)
+target_link_libraries(use_core PRIVATE tagalong::core)
+add_test(NAME core.TheCInterfaceWorksFromC99 COMMAND use_core)
+
 add_library(test_support INTERFACE)
 target_link_libraries(test_support INTERFACE tagalong_bench_support)
 target_compile_options(test_support INTERFACE -O0)

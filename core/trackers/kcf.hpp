@@ -25,6 +25,8 @@ struct KcfSettings {
     KcfSettings settings;
     settings.cells = 24;
     settings.cell_pixels = 2;
+    settings.padding = 1.4F;  // with fewer cells, more of them must fall on the target
+    settings.learning_rate = 0.035F;
     return settings;
   }
 };

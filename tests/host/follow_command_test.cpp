@@ -166,6 +166,14 @@ TEST_F(Commands, CalibrateRecoversTheOffsetThatFollowThenUses) {
   EXPECT_NEAR(mean, 2, 0.1);
 }
 
+TEST_F(Commands, AVersion1DetectorStillOpensAndFindsTheFigure) {
+  drawn(10);
+  const json scores = json::parse(tagalong({"eval", "detector", folder.path(), "--json", "--model",
+                                            TAGALONG_SOURCE_DIR "/tests/data/pocket_v1.model"})
+                                      .out);
+  EXPECT_GT(scores["ata"], 0.7);
+}
+
 TEST_F(Commands, FollowTakesAPoseNetwork) {
   SKIP_WITHOUT_DATA();
   for (const char* model : {"frontnet/bgaug-int8", "frontnet/Frontnet160x32.onnx"}) {
