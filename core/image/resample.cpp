@@ -23,6 +23,18 @@ int32_t tap_offset(int32_t step, int tap, int taps) {
 
 int pixel_at(int32_t position, int size) { return math::clamp<int>(position >> 16, 0, size - 1); }
 
+template <bool NearEdge>
+[[gnu::always_inline]] inline int sum_taps(const GreyView& image, const uint8_t* const* rows,
+                                           int down, int across, int32_t position, int32_t apart) {
+  int sum = 0;
+  for (int tap = 0; tap < across; ++tap, position += apart) {
+    const ptrdiff_t column =
+        (NearEdge ? pixel_at(position, image.width) : position >> 16) * image.step;
+    for (int line = 0; line < down; ++line) sum += rows[line][column];
+  }
+  return sum;
+}
+
 // `Taps` of 0 takes the counts at run time; the usual square cases are unrolled.
 template <int Taps>
 void average(const GreyView image, const uint8_t* const* first_rows, int down, int32_t position,
@@ -35,18 +47,9 @@ void average(const GreyView image, const uint8_t* const* first_rows, int down, i
   const int reciprocal = kOne / (across * down);
   position += tap_offset(step, 0, across);
   for (int x = 0; x < count; ++x, position += step) {
-    int sum = 0;
-    const auto add_columns = [&](auto column_at) {
-      for (int tap = 0; tap < across; ++tap) {
-        const ptrdiff_t column = column_at(position + tap * apart) * image.step;
-        for (int line = 0; line < down; ++line) sum += rows[line][column];
-      }
-    };
-    if (position >= 0 && position + step < image.width * kOne) {
-      add_columns([](int32_t at) { return at >> 16; });
-    } else {
-      add_columns([&image](int32_t at) { return pixel_at(at, image.width); });
-    }
+    const int sum = position >= 0 && position + step < image.width * kOne
+                        ? sum_taps<false>(image, rows, down, across, position, apart)
+                        : sum_taps<true>(image, rows, down, across, position, apart);
     out[x] = static_cast<uint8_t>((sum * reciprocal + kOne / 2) >> 16);
   }
 }

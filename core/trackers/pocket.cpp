@@ -6,6 +6,7 @@ namespace {
 constexpr float kLevelRatio =
     1.2599F;  // three levels to an octave, from one below the model's size
 constexpr float kOwnSizeRatio = 1.33F;
+constexpr float kMostGainedByAligning = 5;  // log-odds
 constexpr float kMinScale = 0.55F;
 // In larger frames, nobody is sought whose window is under this share of the shorter side.
 constexpr float kMinShareOfFrame = 0.1F;
@@ -146,7 +147,7 @@ Detection PocketTracker::sweep(const GreyView& image, int budget, int places, in
     if (candidate.score > best.score) best = candidate;
   }
   // Once aligned, a person scores higher and a look-alike seldom does.
-  return best.score > kNoScore ? checked(best) : best;
+  return judge(best, kMostGainedByAligning).found ? checked(best) : best;
 }
 
 Detection PocketTracker::search_near(const GreyView& image) {

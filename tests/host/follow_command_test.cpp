@@ -168,9 +168,9 @@ TEST_F(Commands, CalibrateRecoversTheOffsetThatFollowThenUses) {
 
 TEST_F(Commands, AVersion1DetectorStillOpensAndFindsTheFigure) {
   drawn(10);
-  const json scores = json::parse(tagalong({"eval", "detector", folder.path(), "--json", "--model",
-                                            TAGALONG_SOURCE_DIR "/tests/data/pocket_v1.model"})
-                                      .out);
+  const fs::path stored = fs::path(TAGALONG_SOURCE_DIR) / "tests/data/pocket_v1.model";
+  const json scores =
+      json::parse(tagalong({"eval", "detector", folder.path(), "--json", "--model", stored}).out);
   EXPECT_GT(scores["ata"], 0.7);
 }
 
