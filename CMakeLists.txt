@@ -14,6 +14,8 @@ if(TAGALONG_BOARD)
   add_subdirectory(ports)
   add_subdirectory(bench/mcu)
 else()
+  # Installing a cross compiler or an emulator makes the next build look for them again.
+  file(GLOB cross_tools CONFIGURE_DEPENDS /usr/bin/*-g++ /usr/bin/qemu-*)
   enable_testing()
   add_subdirectory(host)
   add_subdirectory(bench)

@@ -3,6 +3,9 @@ target_link_libraries(tagalong_commanding PUBLIC tagalong_host CLI11::CLI11)
 target_compile_definitions(tagalong_commanding
   PUBLIC CLI11_COMPILE PRIVATE TAGALONG_VERSION="${PROJECT_VERSION}")
 
+# Commands hold no hot loops, and their argument parsing is slow to optimise.
+target_compile_options(tagalong_commanding PUBLIC -O1)
+
 # Commands register themselves, so they are linked as objects.
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_library(tagalong_commands OBJECT main.cpp ${commands})
