@@ -33,7 +33,7 @@ struct CalibrateOptions {
     if (!first.partner.valid()) throw UsageError("{}: not stereo pairs; see --format", source.name);
     const Camera lens = camera.resolve(first.image.width, first.image.height);
     const auto chosen = tracker.start(frames);
-    WithWorkspace<BoxPerceiver> perceiver("range", static_cast<Tracker*>(chosen.get()), lens,
+    WithWorkspace<BoxPerceiver> perceiver("range", chosen.get(), lens,
                                           RangeSettings{chosen->detector().model().box_height});
     StereoCalibration calibration;
     Progress progress("calibrate", frames.length());

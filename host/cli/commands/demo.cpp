@@ -28,8 +28,7 @@ struct DemoOptions {
     ChosenTracker tracker("pocket", {});
     const RangeSettings range{.detected_height = tracker.detector().model().box_height,
                               .rig = {DrawnWalk::kBaseline}};
-    WithWorkspace<BoxPerceiver> perceiver("range", static_cast<Tracker*>(&tracker),
-                                          DrawnWalk::camera(), range);
+    WithWorkspace<BoxPerceiver> perceiver("range", &tracker, DrawnWalk::camera(), range);
     FollowRun run(perceiver, {}, out / "follow.mp4", kFps);
     Output log(out / "follow.jsonl");
     const DrawnWalk walk;

@@ -92,7 +92,7 @@ struct FollowOptions {
     const bool own_camera = !camera.given() && image.width == 128 && image.height == 96;
     const Camera lens =
         (own_camera ? CameraChoice{"stereoboard", {}} : camera).resolve(image.width, image.height);
-    WithWorkspace<BoxPerceiver> perceiver("range", static_cast<Tracker*>(chosen.get()), lens,
+    WithWorkspace<BoxPerceiver> perceiver("range", chosen.get(), lens,
                                           range_settings(*chosen, frames));
     fly(frames, perceiver);
   }
