@@ -32,6 +32,8 @@ Track DetectorStart::detect(const GreyView& image) {
   if (detections_ == kDetectionsToStart) {
     started_ = tracker_->start(image, track.box).ok();
     frames_lost_ = detections_ = 0;
+    // Its lock will be stale by the next restart, and a lock lowers its threshold.
+    (void)detector_->start({}, {});
   }
   return track;
 }

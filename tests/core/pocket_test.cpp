@@ -135,6 +135,7 @@ TEST(DetectorStart, StartsTheTrackerFromASettledDetectionAndAgainAfterALongLoss)
   detector.sees = true;
   EXPECT_EQ(run(2), 0);
   EXPECT_EQ(run(20), 1);
+  EXPECT_EQ(detector.starts, 1) << "the detector forgets its lock at the hand-over";
   tracker.sees = false;
   EXPECT_EQ(run(5), 1);
   EXPECT_EQ(run(10), 2);
