@@ -18,7 +18,8 @@ template <class Input, class Step>
 int serve(Input& input, Step step) {
   const board::HostFile in("input.bin", board::HostFile::Mode::kRead);
   const board::HostFile out("output.bin", board::HostFile::Mode::kWrite);
-  while (in.read(&input, sizeof input) == sizeof input) {
+  constexpr size_t kInputBytes = sizeof(Input);
+  while (in.read(&input, kInputBytes) == kInputBytes) {
     const uint32_t before = board::instruction_count();
     const auto result = step();
     const uint32_t instructions = board::instruction_count() - before;

@@ -15,7 +15,7 @@ struct Track {
 // What every box tracker offers. Each also has `Status init(const Settings&, Arena&)`.
 class Tracker {
  public:
-  // Locks onto `box`, forgetting any earlier target.
+  // Locks onto `box`, forgetting any earlier target even if it refuses the new one.
   virtual Status start(const GreyView& image, const Box& box) = 0;
   virtual Track update(const GreyView& image) = 0;
 
