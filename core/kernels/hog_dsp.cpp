@@ -29,11 +29,8 @@ struct Votes {
 uint32_t cell_sums(uint32_t votes) { return even_bytes(votes) + odd_bytes(votes); }
 
 void store_two_cells(int16_t* to, uint32_t first_channel, uint32_t second_channel) {
-  uint32_t low, high;
-  asm("pkhbt %0, %1, %2, lsl #16" : "=r"(low) : "r"(first_channel), "r"(second_channel));
-  asm("pkhtb %0, %1, %2, asr #16" : "=r"(high) : "r"(second_channel), "r"(first_channel));
-  dsp::store(to, low);
-  dsp::store(to + 2, high);
+  dsp::store(to, dsp::low_halves(first_channel, second_channel));
+  dsp::store(to + 2, dsp::high_halves(first_channel, second_channel));
 }
 
 // `Groups` times, four columns of the filter on `Windows` neighbours: 20 dual multiply-adds for 6

@@ -15,8 +15,8 @@ void slide_costs(StereoRows entering, StereoRows leaving, int count, int levels,
       const uint32_t less = distances(leaving_left, load(leaving.right + x + level));
       const uint32_t even = __usub16(dsp::even_bytes(more), dsp::even_bytes(less));
       const uint32_t odd = __usub16(dsp::odd_bytes(more), dsp::odd_bytes(less));
-      dsp::store(columns, __uadd16(load(columns), (even & 0xFFFF) | (odd << 16)));
-      dsp::store(columns + 2, __uadd16(load(columns + 2), (even >> 16) | (odd & 0xFFFF0000)));
+      dsp::store(columns, __uadd16(load(columns), dsp::low_halves(even, odd)));
+      dsp::store(columns + 2, __uadd16(load(columns + 2), dsp::high_halves(even, odd)));
     }
   }
 }

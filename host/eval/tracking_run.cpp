@@ -1,12 +1,11 @@
 #include "host/eval/tracking_run.hpp"
 
-#include <opencv2/imgproc.hpp>
-
 #include "host/eval/stopwatch.hpp"
 #include "host/io/error.hpp"
 #include "host/io/files.hpp"
 #include "host/io/images.hpp"
 #include "host/io/progress.hpp"
+#include "host/report/sheet.hpp"
 
 namespace tagalong {
 namespace {
@@ -85,7 +84,7 @@ void run_sequence(const Sequence& sequence, const Playback& playback,
           frames < playback.max_frames ? source.next() : std::nullopt;
       more = capture.has_value();
       if (!more) break;
-      cv::resize(capture->pixels, batch.emplace_back(), size, 0, 0, cv::INTER_AREA);
+      batch.push_back(resized(capture->pixels, size));
       ++frames;
       progress.advance("frames");
     }

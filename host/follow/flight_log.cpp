@@ -2,7 +2,8 @@
 
 #include <array>
 #include <cmath>
-#include <nlohmann/json.hpp>
+
+#include "host/io/json_text.hpp"
 
 namespace tagalong {
 namespace {
@@ -49,7 +50,7 @@ std::string log_line(const Capture& capture, const Sighting& sighting, const Gui
         {"left", brief(command.left)},
         {"up", brief(command.up)},
         {"yaw_rate", brief(command.yaw_rate)}}}};
-  return line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(line, -1);
 }
 
 }  // namespace tagalong

@@ -6,6 +6,7 @@
 #include "host/eval/detector_scores.hpp"
 #include "host/io/files.hpp"
 #include "host/io/images.hpp"
+#include "host/io/json_text.hpp"
 #include "host/io/progress.hpp"
 #include "host/io/text.hpp"
 #include "host/report/overlay.hpp"
@@ -119,7 +120,7 @@ struct EvalDetector {
       progress.advance("images");
     }
     if (!report.empty()) write_file(report, report_of(data, scores, results));
-    fmt::print("{}", json ? to_json(scores).dump(2) + '\n' : to_text(scores.table()));
+    fmt::print("{}", json ? json_text(to_json(scores)) : to_text(scores.table()));
   }
 };
 

@@ -4,6 +4,7 @@
 #include "host/cli/pose_options.hpp"
 #include "host/io/error.hpp"
 #include "host/io/files.hpp"
+#include "host/io/json_text.hpp"
 #include "host/pose/comparison.hpp"
 #include "host/pose/prediction.hpp"
 
@@ -68,7 +69,7 @@ struct EvalPose {
     if (json) {
       nlohmann::ordered_json scores = pose_score_json(all);
       for (const PoseTest& group : groups) scores["by_" + by][group.name] = pose_score_json(group);
-      fmt::print("{}\n", scores.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+      fmt::print("{}", json_text(scores));
       return;
     }
     const auto show = [](const PoseTest& test) {

@@ -5,6 +5,7 @@
 #include "host/cli/tracker_options.hpp"
 #include "host/eval/tracking_report.hpp"
 #include "host/io/files.hpp"
+#include "host/io/json_text.hpp"
 
 namespace tagalong::cli {
 namespace {
@@ -107,10 +108,7 @@ struct EvalTracking {
       page->write(results.report(data.native()).html());
       page->commit();
     }
-    fmt::print(
-        "{}",
-        json ? results.json().dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'
-             : to_text(results.summary()));
+    fmt::print("{}", json ? json_text(results.json()) : to_text(results.summary()));
   }
 };
 

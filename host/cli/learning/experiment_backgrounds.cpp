@@ -3,6 +3,7 @@
 #include "host/cli/command.hpp"
 #include "host/cli/learning/training_options.hpp"
 #include "host/io/files.hpp"
+#include "host/io/json_text.hpp"
 #include "host/learn/pose/experiment_sets.hpp"
 #include "host/learn/pose/results.hpp"
 
@@ -54,7 +55,7 @@ struct Findings {
     for (const auto& [i, key] : {std::pair(0, "new_room"), {1, "training_room"}}) {
       all[key] = {{"float", pose_score_json(floats[i])}, {"int8", pose_score_json(integers[i])}};
     }
-    return all.dump(2) + "\n";
+    return json_text(all);
   }
 
   std::string text() const {

@@ -3,6 +3,7 @@
 #include "host/cli/command.hpp"
 #include "host/cli/learning/training_options.hpp"
 #include "host/io/files.hpp"
+#include "host/io/json_text.hpp"
 #include "host/learn/onnx/onnx.hpp"
 #include "host/learn/pose/results.hpp"
 #include "host/network/pose_model.hpp"
@@ -88,7 +89,7 @@ struct TrainPose {
     if (options.json) {
       nlohmann::ordered_json json = pose_score_json(test);
       json.update({{"held_out", split.held_out}, {"int8_r2_loss", r2_loss}});
-      fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+      fmt::print("{}", json_text(json));
     } else {
       fmt::print("{}: {} frames\n{}{}\n", test.name, test.records.size(),
                  to_text(pose_score_table(test)), quantisation);

@@ -6,6 +6,7 @@
 #include "host/io/csv.hpp"
 #include "host/io/images.hpp"
 #include "host/io/progress.hpp"
+#include "host/report/sheet.hpp"
 
 namespace tagalong::learn {
 namespace {
@@ -87,8 +88,8 @@ void Example::resize(double factor) {
   const float down = static_cast<float>(size.height) / image.rows;
   for (Box& box : people)
     box = {box.x * across, box.y * down, box.width * across, box.height * down};
-  cv::resize(cv::Mat(std::move(image)), image, size, 0, 0, cv::INTER_AREA);
-  if (!mask.empty()) cv::resize(cv::Mat(std::move(mask)), mask, size, 0, 0, cv::INTER_AREA);
+  image = resized(image, size);
+  if (!mask.empty()) mask = resized(mask, size);
 }
 
 void Example::mirror() {
