@@ -22,3 +22,8 @@ dependencies:
   - indicators=2.3
   - openssl=3
   - libcurl=8
+  - embree=4.4
+  - assimp=6.0
+  - tomlplusplus=3.3
+  - eigen=3.4
+  - asio=1.36

@@ -8,15 +8,19 @@ namespace tagalong {
 
 enum class RangeSource { kBoxHeight, kStereo, kNetwork };
 
+constexpr int kMaxOthers = 4;
+
 // What one frame says about the person.
 struct Sighting {
   bool found = false;
   float confidence = 0;  // 0..1
   Box box;
-  Vector3 position;  // m from the camera to the middle of the box
+  Vector3 position;  // m in the camera's axes, to the head or else the middle of a given box
   RangeSource range_source = RangeSource::kBoxHeight;
   bool has_facing = false;
   float facing = 0;  // rad; 0 faces back along x, positive is turned to the image's right
+  int other_count = 0;
+  Vector3 others[kMaxOthers];  // the heads of everyone else in view, whether or not `found`
 
   float bearing() const { return math::atan2(position.y, position.x); }  // rad, to the left
   float range() const { return math::sqrt(position.x * position.x + position.y * position.y); }

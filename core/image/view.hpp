@@ -30,10 +30,21 @@ enum class PixelFormat {
   kStereoPair,  // two cameras in alternating columns; the even one is tracked
 };
 
+// Right-handed turns in rad, applied as yaw about z, pitch about y and roll about x. With x forward,
+// y left and z up, positive yaw is to the left, pitch is nose down and roll is right side down.
+struct Attitude {
+  float roll = 0;
+  float pitch = 0;
+  float yaw = 0;
+};
+
 // One capture. `partner` is the other camera of a stereo pair, and otherwise not valid().
 struct Frame {
   GreyView image;
   GreyView partner;
+  int64_t time_us = 0;
+  bool has_attitude = false;
+  Attitude attitude = {};  // of the camera, at `time_us`
 };
 
 // `width` counts the pixels of one camera, and `stride` the bytes of a row of the buffer.
