@@ -27,3 +27,11 @@ dependencies:
   - tomlplusplus=3.3
   - eigen=3.4
   - asio=1.36
+  - python=3.13
+  - nanobind=2.12
+  - patchelf=0.19
+  - pytest=9
+  - pytorch=2.8=cpu_mkl*
+  - pip
+  - pip:
+      - pymavlink==2.4.50

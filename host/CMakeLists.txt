@@ -21,3 +21,10 @@ target_link_libraries(tagalong_host
 
 add_subdirectory(learn)
 add_subdirectory(cli)
+
+# The Python module links these. Without the option, calls within them could not be inlined.
+foreach(library tagalong_core tagalong_host tagalong_learn_augment)
+  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${library} PRIVATE
+    $<$<BOOL:$<TARGET_PROPERTY:POSITION_INDEPENDENT_CODE>>:-fno-semantic-interposition>)
+endforeach()
