@@ -4,6 +4,8 @@ find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(CLI11 REQUIRED GLOBAL)
 find_package(indicators REQUIRED GLOBAL)
 find_package(OpenSSL REQUIRED GLOBAL COMPONENTS Crypto)
+find_package(embree 4 REQUIRED GLOBAL)
+find_package(assimp REQUIRED GLOBAL)
 
 find_library(avformat avformat REQUIRED)
 find_library(avcodec avcodec REQUIRED)
@@ -17,6 +19,7 @@ add_library(tagalong_host STATIC ${sources})
 target_link_libraries(tagalong_host
   PUBLIC tagalong::core opencv_core opencv_imgproc fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE opencv_imgcodecs opencv_videoio indicators::indicators OpenSSL::Crypto
+    embree assimp::assimp
     ${avformat} ${avcodec} ${avutil} ${swscale})
 
 add_subdirectory(learn)

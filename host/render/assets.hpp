@@ -3,11 +3,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace tagalong {
 
+namespace render {
 struct Body;
+}
 
 // Which people and photos may be drawn. The shipped network learns from the training share alone,
 // and the simulator scores on the held-out one: every fourth file, and other built-in people.
@@ -22,8 +25,8 @@ class Assets {
                   const std::filesystem::path& backgrounds = {});
 
   Share share() const { return share_; }
-  // The body that a seed stands for, in its T pose.
-  Body body(uint64_t seed) const;
+  // The person that a seed stands for, of the height that it draws unless one is given.
+  render::Body body(uint64_t seed, std::optional<float> height = {}) const;
   const std::vector<std::filesystem::path>& photos() const { return photos_; }
   // The backgrounds in a folder named `textures`, which cover walls and floors.
   const std::vector<std::filesystem::path>& textures() const { return textures_; }

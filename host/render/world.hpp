@@ -49,7 +49,10 @@ struct Viewpoint {
   Attitude attitude;
 };
 
-class Scene;
+namespace render {
+class RayGrid;
+struct Picture;
+}  // namespace render
 
 // A furnished room and the people in it. One thread uses it at a time.
 class World {
@@ -77,15 +80,15 @@ class World {
   // frames the drone and the first person.
   cv::Mat outside_view(const Viewpoint& drone, cv::Size size);
 
-  Scene& scene() { return *scene_; }
+  // What reaches a lens under the room's own lighting. Person i is layer i + 1.
+  render::Picture look(const render::RayGrid& rays, const Viewpoint& viewpoint);
 
  private:
-  struct People;
+  struct Contents;
 
   RoomPlan room_;
   float light_ = 1;
-  std::unique_ptr<Scene> scene_;
-  std::unique_ptr<People> people_;
+  std::unique_ptr<Contents> contents_;
 };
 
 }  // namespace tagalong

@@ -1,0 +1,78 @@
+#include "host/render/layer.hpp"
+
+#include <embree4/rtcore.h>
+
+#include <cstring>
+
+#include "host/io/error.hpp"
+
+namespace tagalong::render {
+namespace {
+
+// One for each thread: the meshes are too small to gain from sharing the work.
+RTCDevice device() {
+  thread_local const std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> own(
+      rtcNewDevice("threads=1"), rtcReleaseDevice);
+  if (!own) throw Error("Embree cannot start: {}", rtcGetDeviceLastErrorMessage(nullptr));
+  return own.get();
+}
+
+float texel_density(const Mesh& mesh, const cv::Vec3i& corners, int side) {
+  const auto edge = [&](const auto& values, int to) {
+    return values[corners[to]] - values[corners[0]];
+  };
+  const cv::Vec2f u = edge(mesh.uvs, 1) * side, v = edge(mesh.uvs, 2) * side;
+  const float area = length(edge(mesh.positions, 1).cross(edge(mesh.positions, 2)));
+  return std::abs(u[0] * v[1] - u[1] * v[0]) / std::max(area, 1e-9F);
+}
+
+}  // namespace
+
+Layer::Layer(unsigned id, Mesh shape, std::vector<Material> surfaces,
+             const std::vector<int>& material_of, bool moves)
+    : mesh(std::move(shape)),
+      light(mesh.positions.size(), 1),
+      materials(std::move(surfaces)),
+      id_(id),
+      scene_(rtcNewScene(device()), rtcReleaseScene) {
+  for (size_t i = 0; i < mesh.triangles.size(); ++i) {
+    const int material = material_of.empty() ? 0 : material_of[i];
+    facets.push_back(
+        {material, texel_density(mesh, mesh.triangles[i], materials[material].texture->side())});
+  }
+  RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
+  rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vec3),
+                          mesh.positions.size());
+  std::memcpy(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                                      sizeof(cv::Vec3i), mesh.triangles.size()),
+              mesh.triangles.data(), mesh.triangles.size() * sizeof(cv::Vec3i));
+  if (moves) {
+    rtcSetSceneFlags(handle(), RTC_SCENE_FLAG_DYNAMIC);
+    rtcSetSceneBuildQuality(handle(), RTC_BUILD_QUALITY_LOW);
+    rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_REFIT);
+  }
+  rtcAttachGeometryByID(handle(), geometry, id_);
+  rtcReleaseGeometry(geometry);
+  update();
+}
+
+void Layer::update() {
+  RTCGeometry geometry = rtcGetGeometry(handle(), id_);
+  std::memcpy(rtcGetGeometryBufferData(geometry, RTC_BUFFER_TYPE_VERTEX, 0), mesh.positions.data(),
+              mesh.positions.size() * sizeof(Vec3));
+  rtcUpdateGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
+  rtcCommitGeometry(geometry);
+  rtcCommitScene(handle());
+  if (const RTCError error = rtcGetDeviceError(device()); error != RTC_ERROR_NONE) {
+    throw Error("Embree cannot build a scene: {}", rtcGetErrorString(error));
+  }
+}
+
+bool Layer::blocks(const Vec3& from, const Vec3& to) const {
+  const Vec3 along = to - from;
+  RTCRay ray{from[0], from[1], from[2], 0, along[0], along[1], along[2], 0, 1, ~0U, 0, 0};
+  rtcOccluded1(handle(), &ray);
+  return ray.tfar < 0;
+}
+
+}  // namespace tagalong::render
