@@ -17,8 +17,10 @@ inline void* operator new(size_t /*bytes*/, InWorkspace place) { return place.me
 
 struct tagalong_follower {
   Camera camera;
-  FollowSettings settings;
   Follower follower;
+  Sighting sighting;
+  int64_t tick_us = 0;
+  bool engages_itself = true;
   DetectorStart detector_start;
   BoxPerceiver* box_perceiver = nullptr;
   Perceiver* perceiver = nullptr;
@@ -108,6 +110,7 @@ void assemble_pose(Assembly& assembly) {
       assembly.add<network::PosePerceiver>(model, assembly.parts.camera, network::ParallelFor());
 }
 
+void assemble_nothing(Assembly& /*assembly*/) {}
 void assemble_kcf(Assembly& assembly) { assemble_adaptive<Kcf>(assembly, KcfSettings()); }
 void assemble_kcf_pocket(Assembly& assembly) {
   assemble_adaptive<Kcf>(assembly, KcfSettings::pocket());
@@ -124,8 +127,73 @@ const tagalong_perceiver tagalong_kcf{assemble_kcf};
 const tagalong_perceiver tagalong_kcf_pocket{assemble_kcf_pocket};
 const tagalong_perceiver tagalong_struck{assemble_struck};
 const tagalong_perceiver tagalong_pose{assemble_pose};
+const tagalong_perceiver tagalong_external{assemble_nothing};
 
 namespace {
+
+// Calls `pair` on each setting and its twin in the C structure.
+template <class Settings, class Config, class Pair>
+void each_setting(Settings& settings, Config& config, Pair pair) {
+  pair(settings.distance, config.distance);
+  pair(settings.max_speed, config.max_speed);
+  pair(settings.max_climb, config.max_climb);
+  pair(settings.max_acceleration, config.max_acceleration);
+  pair(settings.max_yaw_rate, config.max_yaw_rate);
+  pair(settings.mode, config.mode);
+  pair(settings.height, config.height);
+  pair(settings.orbit_speed, config.orbit_speed);
+  pair(settings.camera_pitch, config.camera_pitch);
+  pair(settings.position_gain, config.position_gain);
+  pair(settings.yaw_gain, config.yaw_gain);
+  pair(settings.min_distance, config.min_distance);
+  pair(settings.escape_acceleration, config.escape_acceleration);
+  pair(settings.max_blind, config.max_blind);
+  pair(settings.floor, config.floor);
+  pair(settings.ceiling, config.ceiling);
+  pair(settings.max_radius, config.max_radius);
+  pair(settings.lost_timeout, config.lost_timeout);
+  pair(settings.low_battery, config.low_battery);
+  pair(settings.on_lost, config.on_lost);
+  pair(settings.on_low_battery, config.on_low_battery);
+  pair(settings.confirm_frames, config.confirm_frames);
+  pair(settings.require_position, config.require_position);
+  pair(settings.fence.x_min, config.fence[0]);
+  pair(settings.fence.x_max, config.fence[1]);
+  pair(settings.fence.y_min, config.fence[2]);
+  pair(settings.fence.y_max, config.fence[3]);
+}
+
+template <class To, class From>
+void convert(To& to, From from) {
+  to = static_cast<To>(from);
+}
+
+FollowSettings settings_of(const tagalong_config& config) {
+  FollowSettings settings;
+  each_setting(settings, config, [](auto& setting, auto twin) { convert(setting, twin); });
+  return settings;
+}
+
+Vector3 vector_of(const float* numbers) { return {numbers[0], numbers[1], numbers[2]}; }
+
+tagalong_result result_of(const Sighting& sighting, const Guidance& guidance) {
+  const Box& box = sighting.box;
+  const FlightCommand& command = guidance.command;
+  return {static_cast<int>(guidance.state),
+          sighting.found ? 1 : 0,
+          sighting.confidence,
+          {box.x, box.y, box.width, box.height},
+          sighting.bearing(),
+          sighting.range(),
+          sighting.has_facing ? sighting.facing : __builtin_nanf(""),
+          command.forward,
+          command.left,
+          command.up,
+          command.yaw_rate,
+          name_of(guidance.reason),
+          static_cast<int>(guidance.request),
+          guidance.engaged ? 1 : 0};
+}
 
 Status assemble(const tagalong_config* config, Arena& arena, tagalong_follower** result) {
   if (config == nullptr || config->perceiver == nullptr)
@@ -138,11 +206,10 @@ Status assemble(const tagalong_config* config, Arena& arena, tagalong_follower**
   const float* lens = camera.distortion;
   parts.camera = {camera.width, camera.height, camera.fx, camera.fy, camera.cx, camera.cy,
                   lens[0],      lens[1],       lens[2],   lens[3],   lens[4]};
-  parts.settings = {config->distance, config->max_speed, config->max_climb,
-                    config->max_acceleration, config->max_yaw_rate};
 
   Assembly assembly(*config, arena, parts);
-  if (assembly.note(parts.camera.check()) && assembly.note(parts.follower.init(parts.settings)))
+  if ((config->perceiver == &tagalong_external || assembly.note(parts.camera.check())) &&
+      assembly.note(parts.follower.init(settings_of(*config))))
     config->perceiver->assemble(assembly);
   assembly.note(arena.status());
   if (assembly.status.ok()) *result = static_cast<tagalong_follower*>(memory);
@@ -157,6 +224,7 @@ Frame view_of(const tagalong_follower* follower, const tagalong_frame* frame) {
                     static_cast<PixelFormat>(frame->format));
 }
 
+constexpr const char* kNull = "an argument is null";
 constexpr const char* kBadFrame = "the follower or frame is null, or its format or stride is wrong";
 
 }  // namespace
@@ -169,11 +237,7 @@ tagalong_config tagalong_default_config(const tagalong_perceiver* perceiver, int
   tagalong_config config{};
   config.perceiver = perceiver;
   config.camera = {width, height, focal, focal, 0.5F * width, 0.5F * height, {}};
-  config.distance = defaults.distance;
-  config.max_speed = defaults.max_speed;
-  config.max_climb = defaults.max_climb;
-  config.max_acceleration = defaults.max_acceleration;
-  config.max_yaw_rate = defaults.max_yaw_rate;
+  each_setting(defaults, config, [](auto setting, auto& twin) { convert(twin, setting); });
   return config;
 }
 
@@ -196,32 +260,84 @@ const char* tagalong_start(tagalong_follower* follower, const tagalong_frame* fr
                            tagalong_box box) {
   const Frame view = view_of(follower, frame);
   if (!view.image.valid()) return kBadFrame;
-  if (follower->box_perceiver == nullptr) return "a pose network finds the person itself";
-  (void)follower->follower.init(follower->settings);
+  if (follower->box_perceiver == nullptr) return "this perceiver takes no box";
+  follower->follower.drop_person();
   return follower->box_perceiver->start(view.image, {box.x, box.y, box.width, box.height}).reason();
+}
+
+const char* tagalong_add_state(tagalong_follower* follower, const tagalong_state* state) {
+  if (follower == nullptr || state == nullptr) return kNull;
+  follower->follower.add_state({state->time_us,
+                                {state->roll, state->pitch, state->yaw},
+                                state->has_position != 0,
+                                vector_of(state->position),
+                                state->has_velocity != 0,
+                                vector_of(state->velocity),
+                                state->has_battery != 0 ? state->battery : -1});
+  return nullptr;
+}
+
+const char* tagalong_add_frame(tagalong_follower* follower, const tagalong_frame* frame) {
+  Frame view = view_of(follower, frame);
+  if (!view.image.valid()) return kBadFrame;
+  if (follower->perceiver == nullptr) return "no perceiver is configured";
+  view.time_us = frame->time_us;
+  follower->sighting = follower->follower.add_frame(*follower->perceiver, view);
+  return nullptr;
+}
+
+const char* tagalong_add_sighting(tagalong_follower* follower, const tagalong_sighting* sighting) {
+  if (follower == nullptr || sighting == nullptr) return kNull;
+  if (!math::within<int>(sighting->range_source, 0, TAGALONG_RANGE_FROM_NETWORK) ||
+      !math::within(sighting->other_count, 0, kMaxOthers))
+    return "the sighting's range source or count of others is wrong";
+  Sighting& seen = follower->sighting;
+  seen = {sighting->found != 0,
+          sighting->confidence,
+          {},
+          vector_of(sighting->position),
+          static_cast<RangeSource>(sighting->range_source),
+          math::is_finite(sighting->facing),
+          sighting->facing,
+          sighting->other_count,
+          {}};
+  for (int other = 0; other < seen.other_count; ++other)
+    seen.others[other] = vector_of(sighting->others[other]);
+  follower->follower.add_sighting(seen, sighting->time_us);
+  return nullptr;
+}
+
+const char* tagalong_tick(tagalong_follower* follower, int64_t now_us, tagalong_result* result) {
+  if (result == nullptr) return kNull;
+  *result = result_of({}, {});
+  if (follower == nullptr) return kNull;
+  follower->tick_us = now_us;
+  *result = result_of(follower->sighting, follower->follower.tick(now_us));
+  return nullptr;
 }
 
 const char* tagalong_step(tagalong_follower* follower, const tagalong_frame* frame,
                           tagalong_result* result) {
-  if (result == nullptr) return "there is nowhere to put the result";
-  *result = {};
-  if (follower == nullptr) return kBadFrame;
-  const Frame view = view_of(follower, frame);
-  const bool usable = view.image.valid();
-  const Sighting sighting = usable ? follower->perceiver->perceive(view) : Sighting();
-  const Guidance guidance = follower->follower.update(sighting, usable ? frame->time_us : 0);
-  const Box& box = sighting.box;
-  const FlightCommand& command = guidance.command;
-  *result = {static_cast<int>(guidance.state),
-             sighting.found ? 1 : 0,
-             sighting.confidence,
-             {box.x, box.y, box.width, box.height},
-             sighting.bearing(),
-             sighting.range(),
-             sighting.has_facing ? sighting.facing : __builtin_nanf(""),
-             command.forward,
-             command.left,
-             command.up,
-             command.yaw_rate};
-  return usable ? nullptr : kBadFrame;
+  if (result == nullptr) return kNull;
+  const char* refusal = tagalong_add_frame(follower, frame);
+  if (follower != nullptr && refusal != nullptr) {
+    follower->sighting = {};
+    follower->follower.drop_person();
+  }
+  if (follower == nullptr) return tagalong_tick(follower, 0, result);
+  if (follower->engages_itself) follower->follower.engage_when_ready();
+  (void)tagalong_tick(follower, refusal == nullptr ? frame->time_us : follower->tick_us, result);
+  return refusal;
+}
+
+const char* tagalong_engage(tagalong_follower* follower) {
+  if (follower == nullptr) return kNull;
+  const Reason refusal = follower->follower.engage();
+  return refusal == Reason::kNone ? nullptr : explain(refusal);
+}
+
+void tagalong_disengage(tagalong_follower* follower) {
+  if (follower == nullptr) return;
+  follower->engages_itself = false;
+  follower->follower.disengage();
 }

@@ -2,60 +2,89 @@
 
 #include <stdint.h>
 
+#include "core/follow/guidance.hpp"
+#include "core/follow/odometry.hpp"
+#include "core/follow/people.hpp"
 #include "core/follow/perceiver.hpp"
+#include "core/follow/pilot.hpp"
 
 namespace tagalong {
 
-struct FollowSettings {
-  float distance = 2;          // m to keep
-  float max_speed = 1;         // m/s
-  float max_climb = 0.5F;      // m/s, up or down
-  float max_acceleration = 1;  // m/s^2
-  float max_yaw_rate = 1.5F;   // rad/s
-  float position_gain = 1;     // m/s for each m of error
-  float yaw_gain = 2;          // rad/s for each rad of error
-  int confirm_frames = 3;      // agreeing sightings in a row before the drone moves
-};
-
-enum class FollowState { kSearching, kTracking, kLost };
-
-// The move that would centre the person at the distance to keep.
-struct References {
-  float yaw = 0;       // rad, to the left
-  float altitude = 0;  // m, up
-  float forward = 0;   // m
-};
-
-// Velocities in the drone's level frame. All zero is hover.
-struct FlightCommand {
-  float forward = 0;   // m/s
-  float left = 0;      // m/s
-  float up = 0;        // m/s
-  float yaw_rate = 0;  // rad/s, to the left
-};
-
-struct Guidance {
-  FollowState state = FollowState::kSearching;
-  References references;
-  FlightCommand command;
-};
-
-// Keeps a distance from a confirmed person. It speeds up within its limits, but hovers at once.
+// Sightings and the drone's state in, velocity commands out. Its three inputs each come at their
+// own rate, stamped on one clock, and it is used from one thread:
+//
+//   add_state(state)                        10 to 500 times a second, if there is any
+//   add_frame(perceiver, frame)             or add_sighting(), as each arrives
+//   tick(now)                               10 to 100 times a second, whatever else happens
+//
+// It needs no workspace, and init() forgets everything.
 class Follower {
  public:
   Status init(const FollowSettings& settings);
+  const FollowSettings& settings() const { return settings_; }
 
-  // One call per frame, with its capture time.
-  Guidance update(const Sighting& sighting, int64_t time_us);
+  void add_state(const DroneState& state);
+  // One call for each frame, whether or not anybody is in it.
+  void add_sighting(const Sighting& sighting, int64_t capture_us);
+  // With the frame it notices a frozen picture, which otherwise only identical sightings show.
+  void add_sighting(const Sighting& sighting, const Frame& frame);
+  // Gives the frame its attitude, perceives it and adds the sighting.
+  Sighting add_frame(Perceiver& perceiver, Frame frame);
+  // The camera's, for a perceiver that runs elsewhere. False if it is not known for that time.
+  bool attitude_at(int64_t time_us, Attitude& attitude) const;
+
+  // Starts to follow, from a hover. Unless the last tick had a confirmed person and no fault, it
+  // returns why not. It withdraws a request.
+  [[nodiscard]] Reason engage();
+  // Engages, once, at the first tick that allows it.
+  void engage_when_ready();
+  // Hovers from the next tick on, and forgets every person and goal.
+  void disengage();
+  // For a change of person: it stays engaged, and hovers until the next is confirmed.
+  void drop_person();
+
+  // There is always a command, and it is within the limits.
+  Guidance tick(int64_t now_us);
+
+  // For recordings: ticks at the time of the last frame, and engages whenever it can.
+  Guidance tick_with_frame();
+  Guidance update(const Sighting& sighting, int64_t time_us) {
+    add_sighting(sighting, time_us);
+    return tick_with_frame();
+  }
 
  private:
-  bool confirm(const Sighting& sighting, float elapsed);
+  enum class Engagement { kOff, kWaiting, kOn };
+
+  void observe(const Sighting& sighting, int64_t capture_us, uint32_t fingerprint);
+  Reason fault(int64_t now_us) const;
+  Reason assess(int64_t now_us, Reason fault);
+  void supervise(float elapsed);
+  void describe(int64_t now_us, Situation& now) const;
+  void forget();
 
   FollowSettings settings_;
-  Guidance last_;
-  Sighting last_sighting_;
-  int64_t last_time_us_ = 0;
-  int run_ = 0;
+  Odometry odometry_;
+  People people_;
+  Pilot pilot_;
+
+  Engagement engagement_ = Engagement::kOff;
+  FollowState state_ = FollowState::kSearching;
+  Request request_ = Request::kNone;
+  Reason request_reason_ = Reason::kNone;
+  Reason obstacle_ = Reason::kNobody;  // to engaging, as of the last tick
+  Reason verdict_ = Reason::kNobody;   // on the last frame
+  bool wild_state_ = false;
+  bool has_frame_ = false;
+  bool has_ticked_ = false;
+  int idle_ticks_ = 0;  // in a row, for which the clock did not advance
+  uint32_t fingerprint_ = 0;
+  int64_t offered_us_ = 0;  // the stamp of the last frame, even if it was refused
+  int64_t frame_us_ = 0;
+  int64_t changed_us_ = 0;  // when the picture last differed from the one before
+  int64_t tick_us_ = 0;
+  float lost_for_ = 0;  // s
+  float low_for_ = 0;   // s
 };
 
 }  // namespace tagalong

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 
 #include "core/follow/follower.hpp"
@@ -7,9 +9,16 @@
 
 namespace tagalong {
 
-const char* name_of(FollowState state);
+// A frame's entry in the log, as docs/following.md describes it.
+nlohmann::ordered_json log_entry(const Capture& capture, const Sighting& sighting,
+                                 const Guidance& guidance,
+                                 const std::optional<DroneState>& drone = {});
+// The same as one line of text.
+std::string log_line(const Capture& capture, const Sighting& sighting, const Guidance& guidance,
+                     const std::optional<DroneState>& drone = {});
 
-// One line of JSON, as docs/following.md describes it.
-std::string log_line(const Capture& capture, const Sighting& sighting, const Guidance& guidance);
+// To four places, and toward zero so that no command reads as over its limit.
+double brief(double value);
+nlohmann::ordered_json brief(Vector3 vector);
 
 }  // namespace tagalong

@@ -16,8 +16,10 @@ FollowRun::FollowRun(Perceiver& perceiver, const FollowSettings& settings, const
 }
 
 std::string FollowRun::step(const Capture& capture) {
-  const Sighting sighting = perceiver_.perceive(capture.frame);
-  const Guidance guidance = follower_.update(sighting, std::llround(capture.time * 1e6));
+  Frame frame = capture.frame;
+  frame.time_us = std::llround(capture.time * 1e6);
+  const Sighting sighting = follower_.add_frame(perceiver_, frame);
+  const Guidance guidance = follower_.tick_with_frame();
   if (video_) video_->write(annotate(capture.frame.image, sighting, guidance, settings_));
   ++frames_;
   tracked_ += guidance.state == FollowState::kTracking ? 1 : 0;

@@ -1,8 +1,6 @@
 #include <cmath>
-#include <random>
 
 #include "core/follow/box_perceiver.hpp"
-#include "core/follow/follower.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace tagalong {
@@ -10,7 +8,6 @@ namespace {
 
 constexpr float kFocal = 116.9F;  // 57.4 degrees across 128 pixels
 constexpr Camera kCamera{128, 96, kFocal, kFocal, 64, 48};
-constexpr int64_t kFrameUs = 33333;
 
 struct FixedBox final : Tracker {
   Status start(const GreyView& /*image*/, const Box& /*box*/) override { return {}; }
@@ -97,70 +94,6 @@ TEST(Frame, APixelHasOnePlaceInGreyAndUyvyWithPaddedRows) {
   EXPECT_EQ(view_frame(grey.data(), 324, 244, 340, PixelFormat::kGrey).image.at(300, 200), 255);
   EXPECT_EQ(view_frame(uyvy.data(), 324, 244, 660, PixelFormat::kUyvy).image.at(300, 200), 255);
   EXPECT_FALSE(view_frame(uyvy.data(), 324, 244, 340, PixelFormat::kUyvy).image.valid());
-}
-
-Sighting person_at(Vector3 position) { return {true, 1, {}, position}; }
-
-bool hovers(const Guidance& guidance) {
-  const FlightCommand& command = guidance.command;
-  return guidance.state != FollowState::kTracking && command.forward == 0 && command.left == 0 &&
-         command.up == 0 && command.yaw_rate == 0;
-}
-
-TEST(Follower, ConfirmsThenMovesTowardThePersonAndHoversWithoutThem) {
-  Follower follower;
-  int64_t time = 0;
-  const auto step = [&](const Sighting& sighting) {
-    return follower.update(sighting, time += kFrameUs);
-  };
-  const Sighting ahead_left_above = person_at({4, 1, 0.3F});
-  EXPECT_TRUE(hovers(step(ahead_left_above)));
-  EXPECT_EQ(step(ahead_left_above).state, FollowState::kSearching);
-  Guidance guidance;
-  for (int i = 0; i < 60; ++i) guidance = step(ahead_left_above);
-  EXPECT_FLOAT_EQ(guidance.command.forward, 1);
-  EXPECT_FLOAT_EQ(guidance.command.up, 0.3F);
-  EXPECT_FLOAT_EQ(guidance.command.yaw_rate, 2 * std::atan2(1.0F, 4.0F));
-  EXPECT_FLOAT_EQ(guidance.references.forward, std::hypot(4.0F, 1.0F) - 2);
-
-  EXPECT_TRUE(hovers(follower.update(ahead_left_above, time))) << "a repeated time";
-  EXPECT_EQ(step({}).state, FollowState::kLost);
-  for (int i = 0; i < 10; ++i) guidance = step(person_at({1, 0, 0}));
-  EXPECT_LT(guidance.command.forward, 0);
-  EXPECT_TRUE(hovers(step(person_at({1, 0.9F, 0})))) << "a jump to someone else";
-}
-
-TEST(Follower, NoSightingsOrTimesTakeACommandPastTheLimits) {
-  std::mt19937 random(1);
-  const FollowSettings limits;
-  Follower follower;
-  const float wild[] = {NAN, INFINITY, -1, 0, 200, 1e30F};
-  const int64_t odd_gaps[] = {0, -5000, 700000, 5000000, INT64_MAX / 4000};
-  Vector3 at{3, 0, 0};
-  FlightCommand before;
-  int64_t time = 0;
-  int moving = 0;
-  for (int i = 0; i < 20000; ++i) {
-    std::normal_distribution<float> stride(0, 0.08F);
-    at = {math::clamp(at.x + stride(random), 0.3F, 9.0F), 0.99F * at.y + stride(random),
-          0.99F * at.z + stride(random)};
-    Sighting sighting = person_at(at);
-    if (random() % 100 == 0)
-      (random() % 2 == 0 ? sighting.position.x : sighting.position.z) = wild[random() % 6];
-    const int64_t gap = random() % 100 == 0 ? odd_gaps[random() % 5] : kFrameUs;
-    const Guidance guidance = follower.update(sighting, time += gap);
-    const FlightCommand& command = guidance.command;
-    ASSERT_LE(std::abs(command.forward), limits.max_speed + 1e-6F);
-    ASSERT_LE(std::abs(command.up), limits.max_climb + 1e-6F);
-    ASSERT_LE(std::abs(command.yaw_rate), limits.max_yaw_rate);
-    if (!hovers(guidance)) {
-      ++moving;
-      ASSERT_LE(std::hypot(command.forward - before.forward, command.up - before.up),
-                limits.max_acceleration * 1e-6F * gap + 1e-5F);
-    }
-    before = command;
-  }
-  EXPECT_GT(moving, 15000);
 }
 
 }  // namespace

@@ -1,0 +1,113 @@
+#include "core/follow/dodge.hpp"
+
+namespace tagalong {
+namespace {
+
+constexpr float kApproach = 0.3F;  // m/s; anything slower may be noise
+constexpr float kWarning = 2.2F;   // s ahead that a near miss starts a dodge
+constexpr float kHorizon = 4;      // s ahead that a refuge must stay clear
+constexpr float kLinger = 0.3F;    // s
+
+// How near somebody comes while the drone stops, flies to a goal and waits there.
+struct Encounter {
+  Encounter(const Situation& now, const Neighbour& person, Vector2 goal, float speed,
+            float horizon)
+      : offset_(person.offset), velocity_(person.velocity) {
+    const Vector2 journey = goal - now.stopping_place();
+    const float flight = math::min(length(journey) / speed, horizon - Situation::kResponse);
+    nearest = math::min(leg(now.velocity, Situation::kResponse), leg(speed * unit(journey), flight));
+    nearest_at_goal = leg({}, horizon - Situation::kResponse - flight) / person.overestimate;
+    nearest = math::min(nearest / person.overestimate, nearest_at_goal);
+  }
+
+  float nearest;
+  float nearest_at_goal;
+
+ private:
+  float leg(Vector2 drone_velocity, float duration) {
+    const Vector2 drift = velocity_ - drone_velocity;
+    const Vector2 start = offset_;
+    offset_ = start + duration * drift;
+    const float time = -dot(start, drift) / (dot(drift, drift) + 1e-6F);
+    return length(start + math::clamp(time, 0.0F, duration) * drift);
+  }
+
+  Vector2 offset_;
+  Vector2 velocity_;
+};
+
+float escape_speed(const FollowSettings& settings) {
+  return math::max(0.8F * settings.max_speed, 0.01F);
+}
+
+// How far the drone can back straight off over ground that it knows.
+Vector2 end_of_retreat(const Situation& now, const Airspace& airspace) {
+  const Vector2 step = -0.4F * unit(now.target.offset);
+  Vector2 place = now.stopping_place();
+  for (int steps = 0; steps < 12; ++steps) {
+    const Vector2 next = place + step;
+    if (airspace.blindness(next) > 0.4F * airspace.settings.max_blind ||
+        length(airspace.inside_fence(next) - next) > 0.01F)
+      break;
+    place = next;
+  }
+  return place;
+}
+
+float merit(const Situation& now, const Airspace& airspace, Vector2 place) {
+  const float enough = clearance(airspace.settings) + 0.15F;
+  float nearest = enough;
+  float nearest_at_goal = enough;
+  for (const Neighbour& person : now) {
+    const Encounter encounter(now, person, place, escape_speed(airspace.settings), kHorizon);
+    nearest = math::min(nearest, encounter.nearest);
+    nearest_at_goal = math::min(nearest_at_goal, encounter.nearest_at_goal);
+  }
+  // The second term decides when somebody is already as near as they will get.
+  return nearest + 0.4F * nearest_at_goal - 0.15F * airspace.blindness(place) -
+         0.05F * length(place - now.stopping_place());
+}
+
+}  // namespace
+
+bool Dodge::threatened(const Situation& now, const Airspace& airspace) const {
+  const FollowSettings& settings = airspace.settings;
+  const float too_near = 0.85F * clearance(settings);
+  for (const Neighbour& person : now) {
+    if (person.least_distance() < too_near) return true;
+    if (person.closing_speed() < kApproach) continue;
+    if (active() && length(person.offset) < settings.distance) return true;
+    const bool backs_off = person.followed && !active() && now.task == Situation::Task::kFollow &&
+                           settings.mode != FollowMode::kTurn;
+    const Vector2 goal = backs_off ? end_of_retreat(now, airspace) : now.stopping_place();
+    if (Encounter(now, person, goal, escape_speed(settings), kWarning).nearest < too_near)
+      return true;
+  }
+  return false;
+}
+
+void Dodge::update(const Situation& now, const Airspace& airspace) {
+  constexpr int kDirections = 12;
+  constexpr float kReaches[] = {0.5F, 1.1F, 2.2F};  // m
+  constexpr float kReluctance = 0.06F;              // to change its mind
+  if (!threatened(now, airspace)) {
+    remaining_ = math::max(remaining_ - now.elapsed, 0.0F);
+    return;
+  }
+  const Vector2 stop = now.stopping_place();
+  if (!active()) refuge_ = airspace.nearest_allowed(stop);
+  remaining_ = kLinger;
+  float best = merit(now, airspace, refuge_) + kReluctance;
+  for (int turn = 0; turn < kDirections; ++turn) {
+    const Vector2 way = direction(turn * (2 * math::kPi / kDirections));
+    for (const float reach : kReaches) {
+      const Vector2 place = airspace.nearest_allowed(stop + reach * way);
+      const float score = merit(now, airspace, place);
+      if (score <= best) continue;
+      best = score;
+      refuge_ = place;
+    }
+  }
+}
+
+}  // namespace tagalong
