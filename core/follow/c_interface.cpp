@@ -1,6 +1,6 @@
+#include "core/follow/c_interface.hpp"
+
 #include "core/follow/box_perceiver.hpp"
-#include "core/follow/follower.hpp"
-#include "core/include/tagalong.h"
 #include "core/network/pose_perceiver.hpp"
 #include "core/trackers/detector_start.hpp"
 #include "core/trackers/kcf.hpp"
@@ -217,17 +217,23 @@ Status assemble(const tagalong_config* config, Arena& arena, tagalong_follower**
 }
 
 Frame view_of(const tagalong_follower* follower, const tagalong_frame* frame) {
-  if (follower == nullptr || frame == nullptr ||
-      !math::within<int>(frame->format, TAGALONG_GREY, TAGALONG_STEREO_PAIR))
-    return {};
-  return view_frame(frame->pixels, follower->camera.width, follower->camera.height, frame->stride,
-                    static_cast<PixelFormat>(frame->format));
+  if (follower == nullptr || frame == nullptr) return {};
+  return tagalong::view_of(*frame, follower->camera.width, follower->camera.height);
 }
 
 constexpr const char* kNull = "an argument is null";
 constexpr const char* kBadFrame = "the follower or frame is null, or its format or stride is wrong";
 
 }  // namespace
+
+Follower& tagalong::follower_of(tagalong_follower& follower) { return follower.follower; }
+Perceiver& tagalong::perceiver_of(tagalong_follower& follower) { return *follower.perceiver; }
+
+Frame tagalong::view_of(const tagalong_frame& frame, int width, int height) {
+  if (!math::within<int>(frame.format, TAGALONG_GREY, TAGALONG_STEREO_PAIR)) return {};
+  return view_frame(frame.pixels, width, height, frame.stride,
+                    static_cast<PixelFormat>(frame.format));
+}
 
 tagalong_config tagalong_default_config(const tagalong_perceiver* perceiver, int width, int height,
                                         float degrees_across) {

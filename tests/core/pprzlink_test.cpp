@@ -1,9 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <random>
 #include <vector>
 
-#include "core/link/pprz_messages.hpp"
+#include "core/link/pprz_conversions.hpp"
 
 namespace tagalong::pprz {
 namespace {
@@ -98,6 +99,28 @@ TEST(Pprzlink, AccountsForEveryByteOfARandomStream) {
   parser.feed(stream.data(), stream.size(), count);
   parser.flush(count);
   EXPECT_EQ(in_packets + parser.skipped_bytes(), stream.size());
+}
+
+TEST(Pprzlink, ConvertsBetweenNorthEastDownAndOurAxes) {
+  // 2 m north, 1 m east and 1.5 m up; flying east at 1 m/s; rolled right, nose up, turned right.
+  const FlightParameters sent{256, 512, 384, 1 << 19, 0, 0, 1024, 512, 2048};
+  const DroneState state = state_of(sent, 7);
+  EXPECT_EQ(std::tuple(state.position.x, state.position.y, state.position.z, state.velocity.y),
+            std::tuple(2, -1, 1.5, -1));
+  EXPECT_EQ(std::tuple(state.attitude.roll, state.attitude.pitch, state.attitude.yaw),
+            std::tuple(0.25, -0.125, -0.5));
+  EXPECT_EQ(bytes_of(parameters_of(state)), bytes_of(sent));
+}
+
+TEST(Pprzlink, SomeoneAheadLeftAndAboveMovesItThatWay) {
+  const GuidedSetpoint step = step_of({2, 1, 0.3F, 0.5F}, 43);
+  EXPECT_EQ(step.flags, 0x0F);
+  EXPECT_TRUE(step.x > 0 && step.y < 0 && step.z < 0 && step.yaw < 0);
+  EXPECT_NEAR(std::hypot(step.x, step.y), 1, 1e-5);
+  // The stock module turns left under 55, climbs under 20 and advances from 60.
+  const StereocamFollowMe seen = follow_me_of({2.5F, 0.5F, 0.5F});
+  EXPECT_TRUE(seen.column < 55 && seen.row < 20 && seen.distance >= 60);
+  EXPECT_EQ(follow_me_of({20, -90, NAN}).column, 255);
 }
 
 }  // namespace
