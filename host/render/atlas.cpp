@@ -219,7 +219,7 @@ cv::Mat3b paint_atlas(const Appearance& look, cv::RNG& random) {
 
   Painter arm(atlas, kArmSheet, random);
   paint_fabric(arm, look, weave);
-  arm.mottle({5, 24}, 0.07F);
+  arm.mottle({7, 20}, 0.05F);
   arm.band(0, look.sleeve_end, look.skin);
   arm.band(0, 0.75F, look.skin * 0.88);
 
@@ -231,7 +231,7 @@ cv::Mat3b paint_atlas(const Appearance& look, cv::RNG& random) {
   Painter leg(atlas, kLegSheet, random);
   leg.fill(look.bottom);
   leg.oval({0, 0.65F}, {0.06F, 0.2F}, look.bottom * 1.3, random.uniform(0.0F, 0.8F), 0.9F);
-  leg.mottle({6, 26}, random.uniform(0.04F, 0.11F));
+  leg.mottle({8, 20}, random.uniform(0.02F, 0.07F));
   leg.band(0, look.trouser_end, look.skin);
   leg.band(0, chance(random, 0.1F) ? 0.3F : 0.085F, look.shoes);
   leg.band(0, 0.02F, chance(random, 0.4F) ? cv::Scalar::all(210) : kBlack * 2);

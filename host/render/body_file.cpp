@@ -109,7 +109,20 @@ void measure(Body& body, const fs::path& path) {
   }
   // Hair and hats add to the top.
   body.head_length = std::clamp(body.height - 0.01F - chin, 0.21F, 0.25F);
-  body.head = nose + Vec3(-0.115F, -nose[1], 0.02F);
+  body.head = nose + Vec3(-0.122F, -nose[1], 0.02F);
+}
+
+// Outstretched arms lift the shoulders, and the skeleton has no collarbone to let them down again.
+void relax_shoulders(Body& body) {
+  const Vec3 arm = body.joints[kArm];
+  const float drop = 0.03F * unit(body.joints[kForeArm] - arm)[1];
+  const auto lower = [&](Vec3& p) {
+    p[2] -= drop * smooth_step(0.04F, arm[1], std::abs(p[1])) * smooth_step(arm[2] - 0.3F, arm[2] - 0.1F, p[2]);
+  };
+  for (size_t i = 0; i < body.influences.size(); ++i) {
+    if (body.influences[i].weight_of(kHead) < 0.5F) lower(body.mesh.positions[i]);
+  }
+  std::ranges::for_each(body.joints, lower);
 }
 
 cv::Mat3b read_colours(const aiScene& scene, const aiMesh& mesh, const fs::path& path) {
@@ -125,17 +138,34 @@ cv::Mat3b read_colours(const aiScene& scene, const aiMesh& mesh, const fs::path&
   return colours;
 }
 
+// The part of a triangle that lies below a height, in texels.
+std::vector<cv::Point> texels_below(const Mesh& mesh, const cv::Vec3i& corners, float height) {
+  std::vector<cv::Point> outline;
+  for (int i = 0; i < 3; ++i) {
+    const int from = corners[i], to = corners[(i + 1) % 3];
+    const float over_from = mesh.positions[from][2] - height, over_to = mesh.positions[to][2] - height;
+    const auto add = [&](float share) {
+      outline.emplace_back(cv::Vec2i((mesh.uvs[from] * (1 - share) + mesh.uvs[to] * share) * kTextureSide));
+    };
+    if (over_from < 0) add(0);
+    if ((over_from < 0) != (over_to < 0)) add(over_from / (over_from - over_to));
+  }
+  return outline;
+}
+
 cv::Mat1b map_garments(const Body& body, const cv::Mat3b& colours) {
   cv::Mat1b garments(colours.size(), kBare), hands(colours.size(), 0);
   for (const cv::Vec3i& corners : body.mesh.triangles) {
-    std::array<cv::Point, 3> outline;
-    for (int i = 0; i < 3; ++i) outline[i] = cv::Vec2i(body.mesh.uvs[corners[i]] * kTextureSide);
+    const auto fill = [&](cv::Mat1b& map, float below, int value) {
+      const std::vector<cv::Point> outline = texels_below(body.mesh, corners, below);
+      if (!outline.empty()) cv::fillConvexPoly(map, outline, value);
+    };
     const Joint joint = body.influences[corners[0]].joints[0];
-    const bool low = joint >= kThigh || body.mesh.positions[corners[0]][2] < body.joints[kHips][2];
     if (joint == kHand || joint == on_side(kHand, 1)) {
-      cv::fillConvexPoly(hands, outline, 255);
+      fill(hands, body.height, 255);
     } else if (joint != kHead && joint != kNeck) {
-      cv::fillConvexPoly(garments, outline, low ? kTrousers : kTop);
+      fill(garments, body.height, kTop);
+      fill(garments, body.joints[kHips][2] - 0.03F, kTrousers);
     }
   }
   cv::dilate(garments, garments, {}, {-1, -1}, 2);
@@ -167,6 +197,7 @@ BodyFile::BodyFile(const fs::path& path) {
   }
   body_ = read_rig(*scene, mesh, path);
   measure(body_, path);
+  relax_shoulders(body_);
   colours_ = read_colours(*scene, mesh, path);
   grey_ = grey_of(colours_);
   garments_ = map_garments(body_, colours_);

@@ -79,7 +79,8 @@ void smear(cv::Mat1f& picture, cv::Vec2f slide) {
       }
     }
   }
-  cv::filter2D(picture, picture, -1, kernel);
+  // The offset keeps black from rounding to below zero.
+  cv::filter2D(picture, picture, -1, kernel, {-1, -1}, 1e-5);
 }
 
 }  // namespace
@@ -117,7 +118,7 @@ struct CameraModel::State {
   cv::Mat1b read_out(cv::Mat1f light, cv::Vec2f slide) {
     smear(light, slide);
     cv::GaussianBlur(light, light, {3, 3}, sensor.softness);
-    cv::sqrt(cv::max(light, 0), light);
+    cv::sqrt(light, light);
     // After the square root, shot noise is the same at every brightness.
     const double noise = sensor.noise * std::sqrt(std::max(1.0F, sensor.shutter * exposure / shutter()));
     const cv::Point corner{random.uniform(0, light.cols), random.uniform(0, light.rows)};

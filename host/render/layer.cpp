@@ -17,15 +17,6 @@ RTCDevice device() {
   return own.get();
 }
 
-float texel_density(const Mesh& mesh, const cv::Vec3i& corners, int side) {
-  const auto edge = [&](const auto& values, int to) {
-    return values[corners[to]] - values[corners[0]];
-  };
-  const cv::Vec2f u = edge(mesh.uvs, 1) * side, v = edge(mesh.uvs, 2) * side;
-  const float area = length(edge(mesh.positions, 1).cross(edge(mesh.positions, 2)));
-  return std::abs(u[0] * v[1] - u[1] * v[0]) / std::max(area, 1e-9F);
-}
-
 }  // namespace
 
 Layer::Layer(unsigned id, Mesh shape, std::vector<Material> surfaces,
@@ -37,8 +28,12 @@ Layer::Layer(unsigned id, Mesh shape, std::vector<Material> surfaces,
       scene_(rtcNewScene(device()), rtcReleaseScene) {
   for (size_t i = 0; i < mesh.triangles.size(); ++i) {
     const int material = material_of.empty() ? 0 : material_of[i];
-    facets.push_back(
-        {material, texel_density(mesh, mesh.triangles[i], materials[material].texture->side())});
+    const cv::Vec3i& corners = mesh.triangles[i];
+    const cv::Vec2f uv = mesh.uvs[corners[0]];
+    const cv::Vec2f u = mesh.uvs[corners[1]] - uv, v = mesh.uvs[corners[2]] - uv;
+    const int side = materials[material].texture->side();
+    facets.push_back({material, material_of.empty() ? -2 - static_cast<int>(i) : material, uv, u, v,
+                      std::abs(u[0] * v[1] - u[1] * v[0]) * side * side});
   }
   RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
   rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vec3),
@@ -50,6 +45,8 @@ Layer::Layer(unsigned id, Mesh shape, std::vector<Material> surfaces,
     rtcSetSceneFlags(handle(), RTC_SCENE_FLAG_DYNAMIC);
     rtcSetSceneBuildQuality(handle(), RTC_BUILD_QUALITY_LOW);
     rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_REFIT);
+  } else {
+    rtcSetSceneBuildQuality(handle(), RTC_BUILD_QUALITY_HIGH);
   }
   rtcAttachGeometryByID(handle(), geometry, id_);
   rtcReleaseGeometry(geometry);

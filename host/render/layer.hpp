@@ -21,7 +21,9 @@ class Layer {
  public:
   struct Facet {
     int material;
-    float texels_per_square_metre;
+    int surface;  // facets that share it meet without an edge in the picture
+    cv::Vec2f uv, along_u, along_v;
+    float texels;  // twice as many as it covers, as Embree's normals are twice its area
   };
 
   // `material_of` has an entry for each triangle, or none if there is one material. Hits report

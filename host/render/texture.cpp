@@ -14,12 +14,13 @@ cv::Vec3f relative_to_grey(const cv::Vec3f& colour) {
 }  // namespace
 
 Texture::Texture(const cv::Mat1b& grey, cv::Mat3b colours, int smallest)
-    : levels_{grey.clone()}, colours_(std::move(colours)) {
+    : side_(grey.cols), colours_(std::move(colours)) {
   CV_Assert(grey.rows == grey.cols && std::has_single_bit(static_cast<unsigned>(grey.cols)));
-  while (levels_.back().cols > smallest) {
-    cv::Mat1b half;
-    cv::resize(levels_.back(), half, {}, 0.5, 0.5, cv::INTER_AREA);
-    levels_.push_back(half);
+  for (cv::Mat1b level = grey.clone();;) {
+    texels_.insert(texels_.end(), level.data, level.data + level.total());
+    if (level.cols <= smallest) break;
+    starts_.at(++last_level_) = static_cast<int>(texels_.size());
+    cv::resize(level, level, {}, 0.5, 0.5, cv::INTER_AREA);
   }
 }
 
@@ -46,7 +47,7 @@ cv::Mat1f blotches(cv::RNG& random, cv::Size size, cv::Size cells, float deviati
 
 cv::Vec3f random_tint(cv::RNG& random, float strength) {
   const float hue = random.uniform(0.0F, 2 * kPi);
-  const float depth = random.uniform(0.0F, strength);
+  const float depth = strength * std::pow(random.uniform(0.0F, 1.0F), 1.5F);
   const auto channel = [&](float third) { return 1 + depth * std::cos(hue + third * 2 * kPi / 3); };
   return relative_to_grey({channel(0), channel(1), channel(2)});
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <opencv2/core.hpp>
 #include <vector>
@@ -13,17 +15,17 @@ class Texture {
   // atlas needs a larger `smallest` side, lest its parts run into each other.
   explicit Texture(const cv::Mat1b& grey, cv::Mat3b colours = {}, int smallest = 1);
 
-  int side() const { return levels_.front().cols; }
+  int side() const { return side_; }
 
   // The share of light that is reflected around `uv`, over an area of so many texels.
   float albedo(cv::Vec2f uv, float texels) const {
-    const int halvings = (static_cast<int>(std::bit_cast<uint32_t>(texels) >> 23) - 126) / 2;
-    const cv::Mat1b& level = levels_[std::clamp(halvings, 0, static_cast<int>(levels_.size()) - 1)];
-    const int size = level.cols, wrap = size - 1;
+    const int halvings = (static_cast<int>(std::bit_cast<uint32_t>(texels) >> 23) - 126) >> 1;
+    const int level = std::clamp(halvings, 0, last_level_);
+    const int size = side_ >> level, wrap = size - 1;
     const int x = static_cast<int>(uv[0] * static_cast<float>(size << 8)) - 128;
     const int y = static_cast<int>(uv[1] * static_cast<float>(size << 8)) - 128;
-    const uint8_t* above = level.data + ((y >> 8) & wrap) * size;
-    const uint8_t* below = level.data + (((y >> 8) + 1) & wrap) * size;
+    const uint8_t* above = &texels_[starts_[level]] + ((y >> 8) & wrap) * size;
+    const uint8_t* below = &texels_[starts_[level]] + (((y >> 8) + 1) & wrap) * size;
     const int left = (x >> 8) & wrap, right = (left + 1) & wrap;
     const int top = (above[left] << 8) + (above[right] - above[left]) * (x & 255);
     const int bottom = (below[left] << 8) + (below[right] - below[left]) * (x & 255);
@@ -37,7 +39,10 @@ class Texture {
  private:
   static constexpr float kPerUnit = 1.0F / (255 << 16);
 
-  std::vector<cv::Mat1b> levels_;
+  int side_;
+  int last_level_ = 0;
+  std::array<int, 16> starts_{};
+  std::vector<uint8_t> texels_;  // each level after the one twice its size
   cv::Mat3b colours_;
 };
 

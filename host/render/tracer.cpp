@@ -3,6 +3,7 @@
 #include <embree4/rtcore.h>
 
 #include <array>
+#include <span>
 
 namespace tagalong::render {
 namespace {
@@ -12,14 +13,16 @@ constexpr int kTile = 4;
 constexpr float kShadowRadius = 0.55F;  // m
 // Neighbours on different surfaces are an edge when they differ by this share of their sum.
 constexpr float kEdgeContrast = 0.1F;
-// A rotated grid, in pixels from the centre.
-constexpr std::array<std::array<float, 2>, 4> kSubsamples{
-    {{-0.375F, -0.125F}, {0.125F, -0.375F}, {0.375F, 0.125F}, {-0.125F, 0.375F}}};
+// In pixels from the centre. With it, they put three samples across upright and level edges alike.
+constexpr std::array<std::array<float, 2>, 2> kSubsamples{{{-0.36F, -0.3F}, {0.36F, 0.3F}}};
 
 struct Sample {
   float radiance = 0;
-  int surface = -1;  // the same wherever the texture alone makes the picture
+  int surface = -1;
   uint8_t layer = Picture::kNothing;
+  const Material* material = nullptr;
+  cv::Vec2f uv = {};
+  float texels = 0;  // of its triangle
 };
 
 // Sixteen rays from one camera, traced and shaded together.
@@ -41,7 +44,29 @@ class Packet {
     up_[lane] = direction[2];
   }
 
-  void trace() {
+  // `spread` is the area that a ray stands for at a depth of 1 m.
+  const std::array<Sample, kPacket>& trace(float spread) {
+    intersect();
+    // In stages, so that each loop is short and its lanes overlap in the processor.
+    const RTCRay16& ray = rays_.ray;
+    const RTCHit16& hit = rays_.hit;
+    std::array<float, kPacket> footprints{};
+    for (int i = 0; i < kPacket; ++i) {
+      const float x = hit.Ng_x[i], y = hit.Ng_y[i], z = hit.Ng_z[i];
+      const float facing = x * ray.dir_x[i] + y * ray.dir_y[i] + z * ray.dir_z[i];
+      footprints[i] = spread * ray.tfar[i] * ray.tfar[i] / (std::abs(facing) + 1e-12F);
+    }
+    for (int i = 0; i < kPacket; ++i) samples_[i] = unpainted(i);
+    for (int i = 0; i < kPacket; ++i) {
+      Sample& sample = samples_[i];
+      if (sample.material == nullptr) continue;
+      sample.radiance *= sample.material->texture->albedo(sample.uv, sample.texels * footprints[i]);
+    }
+    return samples_;
+  }
+
+ private:
+  void intersect() {
     const Rotation turn = shot_.rotation;
     RTCRay16& ray = rays_.ray;
     for (int i = 0; i < kPacket; ++i) {
@@ -57,32 +82,23 @@ class Packet {
     }
   }
 
-  // `spread` is the area that a ray stands for at a depth of 1 m.
-  Sample shade(int lane, float spread, Vec3* tint = nullptr) const {
+  // Everything but the texture's albedo.
+  Sample unpainted(int lane) const {
     const RTCHit16& hit = rays_.hit;
     if (hit.geomID[lane] == RTC_INVALID_GEOMETRY_ID) return {};
     const Layer& layer = *layer_by_id_[hit.geomID[lane]];
     const unsigned triangle = hit.primID[lane];
-    const cv::Vec3i& corners = layer.mesh.triangles[triangle];
-    const float u = hit.u[lane], v = hit.v[lane], w = 1 - u - v;
-    const auto blended = [&](const auto& values) {
-      return values[corners[0]] * w + values[corners[1]] * u + values[corners[2]] * v;
-    };
     const Layer::Facet& facet = layer.facets[triangle];
     const Material& material = layer.materials[facet.material];
-    const Vec3 along = direction(lane), across(hit.Ng_x[lane], hit.Ng_y[lane], hit.Ng_z[lane]);
-    const float depth = rays_.ray.tfar[lane];
-    const float slant = length(across) / (std::abs(across.dot(along)) + 1e-12F);
-    const float texels = facet.texels_per_square_metre * spread * depth * depth * slant;
-    const cv::Vec2f uv = blended(layer.mesh.uvs);
-    float radiance = material.texture->albedo(uv, texels) * material.gain * blended(layer.light);
-    if (material.floor) radiance *= unshadowed(shot_.position + along * depth);
-    if (tint != nullptr) *tint = material.tint.mul(material.texture->tint(uv));
-    const int surface = layer.materials.size() > 1 ? facet.material : ~static_cast<int>(triangle);
-    return {radiance, surface, static_cast<uint8_t>(layer.id())};
+    const int* corner = layer.mesh.triangles[triangle].val;
+    const float u = hit.u[lane], v = hit.v[lane];
+    const float light = layer.light[corner[0]] * (1 - u - v) + layer.light[corner[1]] * u + layer.light[corner[2]] * v;
+    Sample sample{light * material.gain, facet.surface, static_cast<uint8_t>(hit.geomID[lane]), &material,
+                  facet.uv + facet.along_u * u + facet.along_v * v, facet.texels};
+    if (material.floor) sample.radiance *= unshadowed(shot_.position + direction(lane) * rays_.ray.tfar[lane]);
+    return sample;
   }
 
- private:
   Vec3 direction(int lane) const {
     return {rays_.ray.dir_x[lane], rays_.ray.dir_y[lane], rays_.ray.dir_z[lane]};
   }
@@ -114,6 +130,7 @@ class Packet {
   alignas(64) std::array<int, kPacket> valid_{};
   std::array<float, kPacket> left_{};
   std::array<float, kPacket> up_{};
+  std::array<Sample, kPacket> samples_;
   const Scene& scene_;
   const Shot& shot_;
   std::array<const Layer*, Picture::kNothing> layer_by_id_{};
@@ -123,17 +140,16 @@ class Packet {
 // Tile by tile, so that a packet's rays stay close together.
 std::vector<cv::Point> edge_pixels(const cv::Mat1f& radiance, const cv::Mat1i& surface) {
   cv::Mat1b marked(radiance.size(), 0);
-  const auto compare = [&](cv::Point a, cv::Point b) {
-    if (surface(a) != surface(b) &&
-        std::abs(radiance(a) - radiance(b)) > kEdgeContrast * (radiance(a) + radiance(b))) {
-      marked(a) = marked(b) = 1;
+  // Each pixel against the one so many further on, in loops that the compiler can vectorise.
+  for (const size_t apart : {1, marked.cols}) {
+    const float* light = radiance[0];
+    const int* id = surface[0];
+    std::vector<uint8_t> differs(marked.total() + apart);
+    for (size_t i = apart, end = marked.total(); i < end; ++i) {
+      const float a = light[i], b = light[i - apart];
+      differs[i] = static_cast<int>(id[i] != id[i - apart]) & static_cast<int>(std::abs(a - b) > kEdgeContrast * (a + b));
     }
-  };
-  for (int y = 0; y < marked.rows; ++y) {
-    for (int x = 0; x < marked.cols; ++x) {
-      if (x > 0) compare({x, y}, {x - 1, y});
-      if (y > 0) compare({x, y}, {x, y - 1});
-    }
+    marked |= cv::Mat1b(marked.rows, marked.cols, differs.data()) | cv::Mat1b(marked.rows, marked.cols, &differs[apart]);
   }
   std::vector<cv::Point> pixels;
   for (int top = 0; top < marked.rows; top += kTile) {
@@ -158,11 +174,28 @@ void smooth(Packet& packet, const cv::Mat3f& directions, const std::vector<cv::P
       packet.aim(lane, centre + (directions(at.y, at.x + 1) - centre) * right +
                            (directions(at.y + 1, at.x) - centre) * down);
     }
-    packet.trace();
+    const auto& samples = packet.trace(spread / 2);
     for (size_t i = 0; i < count; ++i) {
-      float sum = 0;
-      for (size_t k = 0; k < kEach; ++k) sum += packet.shade(i * kEach + k, spread / 2).radiance;
-      radiance(pixels[first + i]) = sum / kEach;
+      float& pixel = radiance(pixels[first + i]);
+      for (size_t k = 0; k < kEach; ++k) pixel += samples[i * kEach + k].radiance;
+      pixel /= kEach + 1;
+    }
+  }
+}
+
+void store(std::span<const Sample> samples, cv::Point at, Picture& picture, cv::Mat1i& surface) {
+  float* radiance = &picture.radiance(at);
+  uint8_t* layer = &picture.layer(at);
+  int* id = &surface(at);
+  for (const Sample& sample : samples) {
+    *radiance++ = sample.radiance;
+    *layer++ = sample.layer;
+    *id++ = sample.surface;
+  }
+  if (picture.tint.data == nullptr) return;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (const Material* material = samples[i].material) {
+      picture.tint(at.y, at.x + i) = material->tint.mul(material->texture->tint(samples[i].uv));
     }
   }
 }
@@ -194,21 +227,16 @@ Picture trace(const Scene& scene, const RayGrid& rays, const Shot& shot) {
   if (shot.colour) picture.tint = cv::Mat3f(size, Vec3::all(1));
   cv::Mat1i surface(size);
   Packet packet(scene, shot);
-  std::array<cv::Point, kPacket> pixels;
   for (int top = 0; top < size.height; top += kTile) {
     for (int left = 0; left < size.width; left += kTile) {
-      for (int lane = 0; lane < kPacket; ++lane) {
-        pixels[lane] = {std::min(left + lane % kTile, size.width - 1),
-                        std::min(top + lane / kTile, size.height - 1)};
-        packet.aim(lane, rays.directions()(pixels[lane]));
+      const int rows = std::min(kTile, size.height - top), columns = std::min(kTile, size.width - left);
+      for (int y = 0; y < rows; ++y) {
+        const Vec3* directions = rays.directions()[top + y] + left;
+        for (int x = 0; x < columns; ++x) packet.aim(y * kTile + x, directions[x]);
       }
-      packet.trace();
-      for (int lane = 0; lane < kPacket; ++lane) {
-        const cv::Point at = pixels[lane];
-        const Sample sample = packet.shade(lane, spread, shot.colour ? &picture.tint(at) : nullptr);
-        picture.radiance(at) = sample.radiance;
-        picture.layer(at) = sample.layer;
-        surface(at) = sample.surface;
+      const auto& samples = packet.trace(spread);
+      for (int y = 0; y < rows; ++y) {
+        store({&samples[y * kTile], static_cast<size_t>(columns)}, {left, top + y}, picture, surface);
       }
     }
   }
