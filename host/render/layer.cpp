@@ -3,18 +3,52 @@
 #include <embree4/rtcore.h>
 
 #include <cstring>
+#include <mutex>
 
 #include "host/io/error.hpp"
 
 namespace tagalong::render {
 namespace {
 
-// One for each thread: the meshes are too small to gain from sharing the work.
+// Each thread borrows a device of its own: the meshes are too small to gain from sharing the work.
+// None is ever released, because a pool's threads can outlive Embree's static objects.
+class DeviceLoan {
+ public:
+  DeviceLoan() {
+    const std::scoped_lock lock(spare().mutex);
+    if (spare().devices.empty()) {
+      device_ = rtcNewDevice("threads=1");
+      if (!device_) throw Error("Embree cannot start: {}", rtcGetDeviceLastErrorMessage(nullptr));
+    } else {
+      device_ = spare().devices.back();
+      spare().devices.pop_back();
+    }
+  }
+  ~DeviceLoan() {
+    const std::scoped_lock lock(spare().mutex);
+    spare().devices.push_back(device_);
+  }
+  DeviceLoan(const DeviceLoan&) = delete;
+  DeviceLoan& operator=(const DeviceLoan&) = delete;
+
+  RTCDevice device() const { return device_; }
+
+ private:
+  struct Spare {
+    std::mutex mutex;
+    std::vector<RTCDevice> devices;
+  };
+  static Spare& spare() {
+    static auto* const everlasting = new Spare;
+    return *everlasting;
+  }
+
+  RTCDevice device_;
+};
+
 RTCDevice device() {
-  thread_local const std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> own(
-      rtcNewDevice("threads=1"), rtcReleaseDevice);
-  if (!own) throw Error("Embree cannot start: {}", rtcGetDeviceLastErrorMessage(nullptr));
-  return own.get();
+  thread_local const DeviceLoan loan;
+  return loan.device();
 }
 
 }  // namespace
