@@ -22,6 +22,8 @@ target_link_libraries(tagalong_host
     embree assimp::assimp
     ${avformat} ${avcodec} ${avutil} ${swscale})
 
+include(${PROJECT_SOURCE_DIR}/cmake/scenarios.cmake)
+
 add_subdirectory(learn)
 add_subdirectory(cli)
 

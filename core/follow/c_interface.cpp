@@ -1,6 +1,7 @@
 #include "core/follow/c_interface.hpp"
 
 #include "core/follow/box_perceiver.hpp"
+#include "core/follow/witness.hpp"
 #include "core/network/pose_perceiver.hpp"
 #include "core/trackers/detector_start.hpp"
 #include "core/trackers/kcf.hpp"
@@ -69,9 +70,9 @@ void add_range(Assembly& assembly, Tracker* tracker, float detected_height, floa
   parts.perceiver = parts.box_perceiver = assembly.add<BoxPerceiver>(tracker, parts.camera, range);
 }
 
-PocketTracker* add_detector(Assembly& assembly, PocketModel& model) {
+PocketTracker* add_detector(Assembly& assembly, PocketModel& model, bool shipped = false) {
   const tagalong_config& config = assembly.config;
-  const Status status = config.model != nullptr
+  const Status status = config.model != nullptr && !shipped
                             ? model.read(config.model, config.model_bytes)
                             : model.read(kShippedPocketModel, kShippedPocketModelSize);
   if (!assembly.note(status)) return nullptr;
@@ -106,8 +107,11 @@ void assemble_adaptive(Assembly& assembly, const Settings& settings) {
 void assemble_pose(Assembly& assembly) {
   network::Model model;
   if (!assembly.note(model.open(assembly.config.model, assembly.config.model_bytes))) return;
-  assembly.parts.perceiver =
+  Perceiver* pose =
       assembly.add<network::PosePerceiver>(model, assembly.parts.camera, network::ParallelFor());
+  PocketModel witness;
+  assembly.parts.perceiver =
+      assembly.add<WitnessedPerceiver>(pose, add_detector(assembly, witness, true));
 }
 
 void assemble_nothing(Assembly& /*assembly*/) {}

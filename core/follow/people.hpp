@@ -7,9 +7,6 @@
 
 namespace tagalong {
 
-// A sighting with no more confidence than this may be of the background.
-constexpr float kDoubtfulConfidence = 0.5F;
-
 // Somebody seen lately, in the odometry frame.
 struct Person {
   WalkFilter filter;  // as of `seen_us`

@@ -9,6 +9,8 @@ namespace tagalong {
 enum class RangeSource { kBoxHeight, kStereo, kNetwork };
 
 constexpr int kMaxOthers = 4;
+// A sighting with no more confidence than this may be of the background: it starts no flight.
+constexpr float kDoubtfulConfidence = 0.5F;
 
 // What one frame says about the person.
 struct Sighting {

@@ -4,8 +4,12 @@
 
 namespace tagalong {
 
+// The detector's confidence in a head where `box` is, or 0. It leaves the detector without a lock.
+float confidence_at(Tracker& detector, const GreyView& image, const Box& box);
+
 // Gives a tracker that needs a box one from the detector: at first, and again when it stays lost.
-// Only one of the two runs on a frame, except on the frame of the hand-over.
+// A tracker can learn the background and be sure of it, so the detector also checks every fourth
+// box. While it sees no head there the confidence is doubtful, and later it looks elsewhere.
 class DetectorStart : public Tracker {
  public:
   constexpr DetectorStart() = default;
@@ -18,6 +22,7 @@ class DetectorStart : public Tracker {
 
  private:
   Track detect(const GreyView& image);
+  Track checked(const GreyView& image, Track track);
 
   Tracker* detector_ = nullptr;
   Tracker* tracker_ = nullptr;
@@ -25,6 +30,8 @@ class DetectorStart : public Tracker {
   bool started_ = false;
   int frames_lost_ = 0;
   int detections_ = 0;
+  int frames_unchecked_ = 0;
+  int failed_checks_ = 0;
 };
 
 }  // namespace tagalong

@@ -64,20 +64,14 @@ void TrackerOptions::declare(CLI::App& app, const std::vector<std::string>& name
 std::unique_ptr<ChosenTracker> TrackerOptions::start(const Source& source) const {
   auto tracker = std::make_unique<ChosenTracker>(name, settings);
   if (name == "pocket" || !box) require_searchable(tracker->detector(), source, source.first());
-  const GreyView& image = source.first().frame.image;
-  if (const Status status = box ? tracker->start_ahead(image, *box) : Status(); !status.ok()) {
-    throw UsageError("--box on {}x{} frames: {}", image.width, image.height, status.reason());
-  }
+  if (box) tracker->start_ahead(source.first().frame.image, *box);
   return tracker;
 }
 
 void require_searchable(const PocketTracker& detector, const Source& source,
                         const Capture& capture) {
   const GreyView& image = capture.frame.image;
-  if (detector.check(image).ok()) return;
-  const HogLayout& layout = detector.model().layout;
-  throw Error("{}: {}x{} is smaller than the detector's {}x{} window", source.place(capture),
-              image.width, image.height, layout.window_width, layout.window_height);
+  tagalong::require_searchable(detector, image.width, image.height, source.place(capture));
 }
 
 }  // namespace tagalong::cli

@@ -59,20 +59,27 @@ ChosenTracker::ChosenTracker(const std::string& name, const TrackerSettings& set
 }
 
 Status ChosenTracker::start(const GreyView& image, const Box& box) {
-  given_box_ = true;
   pending_.reset();
   return active_->start(image, box);
 }
 
-Status ChosenTracker::start_ahead(const GreyView& image, const Box& box) {
-  const Status status = start(image, box);
-  if (status.ok() && adaptive_) pending_ = box;
-  return status;
+void ChosenTracker::start_ahead(const GreyView& image, const Box& box) {
+  if (const Status status = start(image, box); !status.ok())
+    throw UsageError("--box on {}x{} frames: {}", image.width, image.height, status.reason());
+  if (adaptive_) pending_ = box;
 }
 
 Track ChosenTracker::update(const GreyView& image) {
   if (const std::optional<Box> box = std::exchange(pending_, {})) return {true, *box, 1};
   return active_->update(image);
+}
+
+void require_searchable(const PocketTracker& detector, int width, int height,
+                        const std::string& source) {
+  const HogLayout& layout = detector.model().layout;
+  if (width >= layout.window_width && height >= layout.window_height) return;
+  throw Error("{}: {}x{} is smaller than the detector's {}x{} window", source, width, height,
+              layout.window_width, layout.window_height);
 }
 
 }  // namespace tagalong

@@ -36,10 +36,9 @@ class ChosenTracker : public Tracker {
   Track update(const GreyView& image) override;
 
   // Starts on a frame that update() will be given next, and for which it then reports `box`.
-  Status start_ahead(const GreyView& image, const Box& box);
+  // A box that does not suit the frame is a UsageError.
+  void start_ahead(const GreyView& image, const Box& box);
 
-  // Whether its boxes are the detector's, or grew from one, so that their real height is known.
-  bool frames_heads() const { return !adaptive_ || !given_box_; }
   bool fixed_scale() const { return fixed_scale_; }
   const OwnedPocketTracker& detector() const { return detector_; }
 
@@ -49,8 +48,11 @@ class ChosenTracker : public Tracker {
   DetectorStart from_detector_;
   Tracker* active_ = &detector_;
   bool fixed_scale_;
-  bool given_box_ = false;
   std::optional<Box> pending_;
 };
+
+// Refuses frames that the detector's window does not fit in. `source` starts the message.
+void require_searchable(const PocketTracker& detector, int width, int height,
+                        const std::string& source);
 
 }  // namespace tagalong

@@ -1,0 +1,63 @@
+#include "host/follow/chosen_perceiver.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/follow/witness.hpp"
+
+namespace tagalong {
+
+Camera PerceiverChoice::camera_for(const CameraChoice& given, int width, int height) const {
+  if (pose_model) return pose_model->camera_for(given, width, height);
+  if (name == "pose") throw UsageError("--tracker pose needs --model");
+  // The detector's own camera is the stereoboard.
+  const bool own_camera = !given.given() && width == 128 && height == 96;
+  return (own_camera ? CameraChoice{"stereoboard", {}} : given).resolve(width, height);
+}
+
+ChosenPerceiver::ChosenPerceiver(const PerceiverChoice& choice, const Camera& camera,
+                                 const std::string& source) {
+  if (choice.name == "pose") {
+    choose_pose_network(choice, camera);
+  } else if (std::ranges::count(kTrackerNames, choice.name) > 0) {
+    choose_tracker(choice, camera, source);
+  } else {
+    throw UsageError("unknown tracker {:?}; choose from {}", choice.name,
+                     fmt::join(kPerceiverNames, ", "));
+  }
+}
+
+void ChosenPerceiver::choose_tracker(const PerceiverChoice& choice, const Camera& camera,
+                                     const std::string& source) {
+  tracker_ = std::make_unique<ChosenTracker>(choice.name, choice.tracker);
+  first_box_ = choice.box;
+  const bool frames_heads = choice.name == "pocket" || !choice.box;
+  if (frames_heads) require_searchable(tracker_->detector(), camera.width, camera.height, source);
+  const float known =
+      frames_heads && !choice.start_distance ? tracker_->detector().model().box_height : 0;
+  // The tracker is given any box directly, so this is the height of whatever box it reports.
+  const RangeSettings range{.detected_height = choice.box_height.value_or(known),
+                            .start_distance = choice.start_distance.value_or(choice.distance),
+                            .rig = choice.rig,
+                            .fixed_scale = tracker_->fixed_scale()};
+  perceiver_ = std::make_shared<WithWorkspace<BoxPerceiver>>("range", tracker_.get(), camera, range);
+}
+
+void ChosenPerceiver::choose_pose_network(const PerceiverChoice& choice, const Camera& camera) {
+  if (!choice.pose_model) throw UsageError("--tracker pose needs --model");
+  if (choice.box) throw UsageError("a pose network finds the person itself, and takes no --box");
+  network_ = choice.pose_model->estimator(camera);
+  witness_ = std::make_unique<OwnedPocketTracker>(PocketFile::open({}), PocketSettings());
+  perceiver_ =
+      std::make_shared<WithWorkspace<WitnessedPerceiver>>("pose", network_.get(), witness_.get());
+}
+
+Sighting ChosenPerceiver::perceive(const Frame& frame) {
+  if (const std::optional<Box> box = std::exchange(first_box_, {}))
+    tracker_->start_ahead(frame.image, *box);
+  return perceiver_->perceive(frame);
+}
+
+}  // namespace tagalong
