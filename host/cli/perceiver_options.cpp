@@ -37,10 +37,10 @@ void PerceiverOptions::declare(CLI::App& command, const std::vector<std::string>
 
 PerceiverChoice PerceiverOptions::choice() const {
   PerceiverChoice choice{.name = tracker.name, .tracker = tracker.settings, .box = tracker.box};
-  const fs::path& model = tracker.settings.model;
+  const std::filesystem::path& model = tracker.settings.model;
   if (model.empty()) return choice;
   if (app->count("--tracker") == 0) choice.name = is_pocket_model(model) ? "pocket" : "pose";
-  if (choice.name == "pose") choice.pose_model = open_model(model);
+  if (choice.name == "pose") choice.pose_model = std::make_shared<network::PoseModel>(open_model(model));
   return choice;
 }
 

@@ -13,7 +13,7 @@ inline const std::string kDefaultPerceiver = "pocket";
 struct PerceiverChoice {
   std::string name = kDefaultPerceiver;
   TrackerSettings tracker = {};
-  std::optional<network::PoseModel> pose_model = {};  // for "pose"
+  std::shared_ptr<const network::PoseModel> pose_model = {};  // for "pose"
   std::optional<Box> box = {};                        // of the person in the first frame
   std::optional<float> box_height = {};               // m that the box covers
   std::optional<float> start_distance = {};           // m to the person in the first box

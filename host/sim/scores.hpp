@@ -44,7 +44,9 @@ class Scorer {
  public:
   // With `fixed_height` the mode wants that height above the floor, whoever it follows.
   explicit Scorer(const FollowSettings& settings, std::optional<float> fixed_height = {})
-      : settings_(settings), fixed_height_(fixed_height) {}
+      : settings_(settings), fixed_height_(fixed_height) {
+    scores_.flights = 1;
+  }
 
   // At every tick.
   void watch(Simulation& simulation);
@@ -69,7 +71,7 @@ class Scorer {
   FollowSettings settings_;
   std::optional<float> fixed_height_;
   std::vector<Approach> approaches_;
-  FlightScores scores_{.flights = 1};
+  FlightScores scores_;
 };
 
 }  // namespace tagalong
