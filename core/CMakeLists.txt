@@ -53,3 +53,5 @@ endif()
 include(${root}/cmake/embed.cmake)
 tagalong_embed(tagalong_core ${root}/models/pocket.model kShippedPocketModel
   core/trackers/pocket_model.hpp)
+tagalong_embed(tagalong_core ${root}/models/person.tgnn kShippedPersonModel
+  core/network/person_model.hpp)

@@ -7,13 +7,27 @@ namespace {
 
 size_t aligned(size_t bytes) { return math::round_up(bytes, Arena::kAlignment); }
 
+LayerShape shape_of(const Model& model, const EngineSettings& settings, int layer) {
+  if (settings.width == 0) return model.layer(layer).shape;
+  LayerShape shape;
+  for (int i = 0, width = settings.width, height = settings.height; i <= layer; ++i) {
+    shape = model.layer(i).shape;
+    shape.input_width = width;
+    shape.input_height = height;
+    width = shape.width();
+    height = shape.height();
+  }
+  return shape;
+}
+
 // Layer -1 is the input.
 size_t buffer_bytes(const Model& model, const EngineSettings& settings, int layer) {
   if (layer < 0) {
-    return settings.holds_input ? aligned(model.camera().width * model.camera().height) : 0;
+    const LayerShape first = shape_of(model, settings, 0);
+    return settings.holds_input ? aligned(first.input_width * first.input_height) : 0;
   }
   const bool last = layer + 1 == model.layer_count();
-  return aligned(model.layer(layer).shape.outputs() * (last ? sizeof(int32_t) : 1));
+  return aligned(shape_of(model, settings, layer).outputs() * (last ? sizeof(int32_t) : 1));
 }
 
 // A layer is split by tiles or, where that leaves the busiest worker more to do, by channels.
@@ -58,7 +72,7 @@ size_t working_bytes(const Model& model, const EngineSettings& settings,
                      kernels::MeasureConvolution* measure) {
   size_t most = 0;
   for (int i = 0; i < model.layer_count(); ++i) {
-    const LayerShape& shape = model.layer(i).shape;
+    const LayerShape shape = shape_of(model, settings, i);
     const int shares = Split(shape, settings.parallel.workers).shares;
     most = math::max(most, buffer_bytes(model, settings, i - 1) + buffer_bytes(model, settings, i) +
                                shares * aligned(measure(shape).scratch_bytes));
@@ -67,6 +81,10 @@ size_t working_bytes(const Model& model, const EngineSettings& settings,
 }
 
 }  // namespace
+
+size_t Engine::scratch_bytes(const Model& model, const EngineSettings& settings) {
+  return working_bytes(model, settings, kernels::fast::measure_convolution);
+}
 
 size_t Engine::firmware_workspace_bytes(const Model& model, const EngineSettings& settings) {
   Arena sizing;
@@ -87,17 +105,24 @@ Status Engine::init(const Model& model, const EngineSettings& settings, Arena& a
   model_ = model;
   settings_ = settings;
   layers_ = arena.take<kernels::Filters>(model.layer_count());
+  LayerShape before;
   for (int i = 0; i < model.layer_count(); ++i) {
     kernels::Filters filters = model.filters(i);
+    filters.shape = shape_of(model, settings, i);
     const LayerShape& shape = filters.shape;
+    if (const Status status = check_shape(shape, i > 0 ? &before : nullptr, false); !status.ok()) {
+      return status;
+    }
+    before = shape;
     auto* prepared = arena.take<uint8_t>(kernels::fast::measure_convolution(shape).prepared_bytes);
     if (prepared == nullptr) continue;
     kernels::fast::prepare_filters(filters, prepared);
     filters.prepared = prepared;
     layers_[i] = filters;
   }
-  memory_bytes_ = working_bytes(model, settings, kernels::fast::measure_convolution);
-  memory_ = arena.take<uint8_t>(memory_bytes_);
+  memory_bytes_ = scratch_bytes(model, settings);
+  memory_ =
+      settings.scratch != nullptr ? settings.scratch->bytes : arena.take<uint8_t>(memory_bytes_);
   return arena.status();
 }
 

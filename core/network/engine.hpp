@@ -18,9 +18,20 @@ struct ParallelFor {
   void* context = nullptr;
 };
 
+// Memory that holds nothing between calls, so that several objects can use it in turn.
+struct Scratch {
+  uint8_t* bytes = nullptr;  // null while a workspace is only being counted
+};
+
 struct EngineSettings {
   ParallelFor parallel;
   bool holds_input = false;  // whether input_buffer() is needed
+  // The size of the input, for a fully convolutional model. 0 is the size of its camera.
+  int width = 0;
+  int height = 0;
+  // Engine::scratch_bytes() that others may use between runs, aligned as an Arena's are. Without
+  // it the engine takes its own.
+  const Scratch* scratch = nullptr;
 };
 
 struct LayerOutput {
@@ -32,13 +43,16 @@ struct LayerOutput {
 class Engine {
  public:
   Status init(const Model& model, const EngineSettings& settings, Arena& arena);
+  static size_t scratch_bytes(const Model& model, const EngineSettings& settings);
   // Enough for init() with the plain or the Arm DSP kernels, whichever machine works it out.
   static size_t firmware_workspace_bytes(const Model& model, const EngineSettings& settings);
 
   // Room for one input among the activations. It lasts until the second layer runs.
   uint8_t* input_buffer() const;
 
-  // `image` has the size of the model's camera. The outputs last until the next run.
+  const LayerShape& output_shape() const { return layers_[model_.layer_count() - 1].shape; }
+
+  // `image` has the size of the input. The outputs last until the next run.
   const int32_t* run(const GreyView& image);
   // One step of run(), for looking inside. Layers must run in order from 0.
   LayerOutput run_layer(int index, const GreyView& image);

@@ -7,7 +7,7 @@ namespace {
 
 bool usable_scale(float scale) { return math::within(scale, 1e-30F, 1e20F); }
 
-Status check_header(const FileHeader* header, size_t size) {
+Status check_header(const FileHeader* header, size_t size, Task task) {
   if (reinterpret_cast<uintptr_t>(header) % alignof(FileHeader) != 0) {
     return Status::refused("the model must lie at an address that is a multiple of 4");
   }
@@ -18,13 +18,18 @@ Status check_header(const FileHeader* header, size_t size) {
   if (header->version != kModelVersion) {
     return Status::refused("the model's format version is unknown to this Tagalong");
   }
+  if (header->task != task) {
+    return Status::refused(header->task == Task::kPose     ? "a pose model, not a person model"
+                           : header->task == Task::kFinder ? "a person model, not a pose model"
+                                                           : "the model's task is unknown");
+  }
   if (size < header->file_bytes) return Status::refused("the model is cut short");
   if (size > header->file_bytes) return Status::refused("bytes follow the end of the model");
   const auto* bytes = reinterpret_cast<const uint8_t*>(header);
   if (crc32(bytes + kChecksumEnd, size - kChecksumEnd) != header->checksum) {
     return Status::refused("the model is damaged: its checksum does not match");
   }
-  if (header->task != Task::kPose) return Status::refused("the model's task is unknown");
+
   if (!math::within(header->layer_count, 1, kMaxLayers)) {
     return Status::refused("a model has 1 to 64 layers");
   }
@@ -71,9 +76,15 @@ Status check_shape(const LayerShape& shape, const LayerShape* before, bool last)
   return {};
 }
 
-Status check_ends(const Camera& camera, const LayerShape& first, const LayerShape& last) {
+Status check_ends(Task task, const Camera& camera, const LayerShape& first,
+                  const LayerShape& last) {
   if (first.input_width != camera.width || first.input_height != camera.height) {
     return Status::refused("the model's camera is not the size of its input");
+  }
+  if (task != Task::kPose) {
+    const bool fits =
+        last.channels == kMarkValues && (task == Task::kFinder || last.outputs() == kMarkValues);
+    return fits ? Status() : Status::refused("a person model's networks end in six values a mark");
   }
   if (last.channels != 4 || last.outputs() != 4) {
     return Status::refused("a pose model ends in four values: x, y, z and phi");
@@ -81,10 +92,10 @@ Status check_ends(const Camera& camera, const LayerShape& first, const LayerShap
   return {};
 }
 
-Status Model::open(const void* bytes, size_t size) {
+Status Model::open(const void* bytes, size_t size, Task task) {
   *this = Model();
   const auto* header = static_cast<const FileHeader*>(bytes);
-  if (const Status status = check_header(header, size); !status.ok()) return status;
+  if (const Status status = check_header(header, size, task); !status.ok()) return status;
   header_ = header;
   records_ = reinterpret_cast<const LayerRecord*>(header + 1);
   const Status status = check_layers(size);
@@ -107,7 +118,7 @@ Status Model::check_layers(size_t size) {
   }
   faulty_layer_ = -1;
   if (left != 0) return Status::refused("bytes follow the last layer");
-  return check_ends(camera(), records_[0].shape, records_[layer_count() - 1].shape);
+  return check_ends(task(), camera(), records_[0].shape, records_[layer_count() - 1].shape);
 }
 
 Status Model::check_numbers(int index) const {

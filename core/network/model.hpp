@@ -26,7 +26,13 @@ constexpr int32_t kMaxBias = 1 << 30;
 constexpr int32_t kMaxOffsetHigh = 1 << 29;
 
 // What the last layer's outputs mean.
-enum class Task : uint32_t { kPose = 1 };  // x, y, z in m and phi in rad
+enum class Task : uint32_t {
+  kPose = 1,     // x, y, z in m and phi in rad
+  kFinder = 2,   // a mark for each cell of a grid; see marks.hpp
+  kRefiner = 3,  // one mark
+};
+
+enum MarkValue { kEvidence, kOffsetX, kOffsetY, kLogScale, kToward, kRightward, kMarkValues };
 
 struct FileHeader {
   uint32_t magic;
@@ -55,18 +61,19 @@ static_assert(sizeof(FileHeader) == 68 && sizeof(LayerRecord) == 40 && sizeof(Ou
 
 // Whether the engine can run `shape` on the output of `before`, which is null for the first layer.
 Status check_shape(const LayerShape& shape, const LayerShape* before, bool last);
-// Whether such layers take the frames of `camera` and give a pose.
-Status check_ends(const Camera& camera, const LayerShape& first, const LayerShape& last);
+// Whether such layers take the frames of `camera` and give what `task` needs.
+Status check_ends(Task task, const Camera& camera, const LayerShape& first, const LayerShape& last);
 
 // A model file, read where it lies. The bytes must be aligned to 4 and outlive it.
 class Model {
  public:
   // Checks every field. Nothing else may be called unless this has succeeded.
-  Status open(const void* bytes, size_t size);
+  Status open(const void* bytes, size_t size, Task task = Task::kPose);
   // After a refusal: the layer at fault, counted from 0, or -1.
   int faulty_layer() const { return faulty_layer_; }
 
   bool is_open() const { return header_ != nullptr; }
+  Task task() const { return header_->task; }
   const Camera& camera() const { return header_->camera; }
   int layer_count() const { return header_->layer_count; }
   const LayerRecord& layer(int index) const { return records_[index]; }

@@ -10,7 +10,8 @@ struct LearningCommand {
 };
 
 // The top-level commands that only tagalong-learn has. tagalong lists them and hands them over.
-inline constexpr LearningCommand kTrain{"train", "Train a detector or a pose network"};
+inline constexpr LearningCommand kTrain{"train",
+                                        "Train a detector or a network, or adapt one to you"};
 inline constexpr LearningCommand kDataset{
     "dataset", "Build a pose data set from a recording and motion capture"};
 inline constexpr LearningCommand kMasks{"masks", "Segment the nearest person in each image"};

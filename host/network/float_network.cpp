@@ -112,7 +112,7 @@ void FloatNetwork::check(std::string_view name) const {
     require(check_shape(layers[i].shape, before, i + 1 == layers.size()), place);
     check_numbers(layers[i], place);
   }
-  require(check_ends(camera, layers.front().shape, layers.back().shape), name);
+  require(check_ends(task, camera, layers.front().shape, layers.back().shape), name);
 }
 
 std::vector<float> FloatNetwork::run(const GreyView& image, const Observer& observe) const {

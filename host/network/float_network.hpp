@@ -25,10 +25,11 @@ struct FloatLayer {
   std::vector<float> weight_scales;
 };
 
-// A pose network in floating point. Its input is the camera's pixels as they are, 0 to 255.
+// A network in floating point. Its input is the camera's pixels as they are, 0 to 255.
 struct FloatNetwork {
   Camera camera;
   std::vector<FloatLayer> layers;
+  Task task = Task::kPose;
 
   // Each adds a layer on the last one's output, for the caller to give weights and biases.
   FloatLayer& add_convolution(int channels, int kernel, int stride, int pool = 1);  // pads kernel/2

@@ -26,7 +26,7 @@ std::vector<int8_t> interleaved_weights(const IntegerLayer& layer) {
   return stored;
 }
 
-std::string encode(const Camera& camera, const std::vector<IntegerLayer>& layers) {
+std::string encode(Task task, const Camera& camera, const std::vector<IntegerLayer>& layers) {
   std::string bytes(sizeof(FileHeader), '\0');
   for (const IntegerLayer& layer : layers) {
     append<LayerRecord>(bytes, {{layer.shape, layer.activation_scale}});
@@ -37,7 +37,7 @@ std::string encode(const Camera& camera, const std::vector<IntegerLayer>& layers
     append(bytes, layer.output_scales);
   }
   FileHeader header{kModelMagic, kModelVersion, static_cast<uint32_t>(bytes.size()), 0,
-                    Task::kPose, camera,        static_cast<int>(layers.size())};
+                    task,        camera,        static_cast<int>(layers.size())};
   std::memcpy(bytes.data(), &header, sizeof header);
   header.checksum = crc32(&bytes[kChecksumEnd], bytes.size() - kChecksumEnd);
   std::memcpy(bytes.data(), &header, sizeof header);
@@ -46,16 +46,16 @@ std::string encode(const Camera& camera, const std::vector<IntegerLayer>& layers
 
 }  // namespace
 
-ModelFile::ModelFile(std::string bytes, std::string_view name)
+ModelFile::ModelFile(std::string bytes, std::string_view name, Task task)
     : bytes_(std::make_shared<const std::string>(std::move(bytes))) {
-  const Status status = model_.open(bytes_->data(), bytes_->size());
+  const Status status = model_.open(bytes_->data(), bytes_->size(), task);
   const int layer = model_.faulty_layer();
   require(status, layer < 0 ? std::string(name) : fmt::format("{}: layer {}", name, layer));
 }
 
 ModelFile::ModelFile(const Camera& camera, const std::vector<IntegerLayer>& layers,
-                     std::string_view name)
-    : ModelFile(encode(camera, layers), name) {}
+                     std::string_view name, Task task)
+    : ModelFile(encode(task, camera, layers), name, task) {}
 
 ModelFile read_model_file(const fs::path& path) {
   return {read_file(path, 64 * kMiB), path.native()};

@@ -24,8 +24,9 @@ struct IntegerLayer {
 class ModelFile {
  public:
   // `name` starts the message when either refuses.
-  ModelFile(std::string bytes, std::string_view name);
-  ModelFile(const Camera& camera, const std::vector<IntegerLayer>& layers, std::string_view name);
+  ModelFile(std::string bytes, std::string_view name, Task task = Task::kPose);
+  ModelFile(const Camera& camera, const std::vector<IntegerLayer>& layers, std::string_view name,
+            Task task = Task::kPose);
 
   std::string_view bytes() const { return *bytes_; }
   const Model& model() const { return model_; }

@@ -121,11 +121,11 @@ ModelFile quantise(const FloatNetwork& network, std::string_view name) {
                                     &layer == &network.layers.back(),
                                     fmt::format("{}: layer {}", name, layers.size())));
   }
-  return {network.camera, layers, name};
+  return {network.camera, layers, name, network.task};
 }
 
 FloatNetwork dequantise(const Model& model) {
-  FloatNetwork network{model.camera(), {}};
+  FloatNetwork network{model.camera(), {}, model.task()};
   double input_step = 1;
   for (int index = 0; index < model.layer_count(); ++index) {
     const kernels::Filters filters = model.filters(index);

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <opencv2/core/utility.hpp>
-
 #include "host/cli/learning/augment_options.hpp"
-#include "host/io/error.hpp"
+#include "host/cli/learning/device_options.hpp"
 #include "host/learn/pose/training.hpp"
 
 namespace tagalong::cli {
@@ -14,8 +12,7 @@ struct TrainingOptions {
   AugmentOptions augmentation;
   learn::TrainingSettings settings;
   int fine_tune_steps = 200;
-  std::string device = "auto";
-  int threads = 0;
+  DeviceOptions device;
   bool restart = false;
   bool json = false;
 
@@ -38,9 +35,7 @@ struct TrainingOptions {
     app.add_option("--fine-tune-steps", fine_tune_steps,
                    "Batches of training under int8 rounding; 0 only calibrates")
         ->check(between(0, 1'000'000));
-    app.add_option("--device", device, "auto is CUDA where LibTorch has it")
-        ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
-    app.add_option("--threads", threads, "0 is one for each core")->check(between(0, 256));
+    device.declare(app);
     app.add_flag("--restart", restart, "Train afresh, replacing any checkpoint");
     app.add_flag("--json", json, "Print the scores as JSON");
   }
@@ -48,11 +43,7 @@ struct TrainingOptions {
   // Call it before loading any data.
   learn::Backend set_up() {
     settings.augment = augmentation.settings;
-    learn::use_threads(threads);
-    if (threads > 0) cv::setNumThreads(threads);
-    if (device != "cpu" && learn::cuda_available()) return learn::Backend::kCuda;
-    if (device == "cuda") throw Error("--device cuda: this LibTorch lacks CUDA, or finds no GPU");
-    return learn::Backend::kProcessor;
+    return device.set_up();
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
-#include <ATen/ops/_fused_adam.h>
+#include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/full.h>
@@ -99,7 +99,8 @@ at::Tensor Adam::add(const at::Tensor& parameter) {
   return parameters.emplace_back(parameter).requires_grad_();
 }
 
-void Adam::minimise(const at::Tensor& loss, int64_t step, double learning_rate) {
+void Adam::minimise(const at::Tensor& loss, int64_t step, double learning_rate,
+                    double weight_decay) {
   loss.backward();
   const at::NoGradGuard no_gradients;
   std::vector<at::Tensor> gradients;
@@ -108,9 +109,9 @@ void Adam::minimise(const at::Tensor& loss, int64_t step, double learning_rate) 
     gradients.push_back(std::exchange(parameter.mutable_grad(), at::Tensor()));
   }
   const std::vector steps(parameters.size(), at::full({}, step + 1, loss.options()));
-  at::_fused_adam_(parameters, gradients, means, squares, {}, steps, learning_rate, /*beta1=*/0.9,
-                   /*beta2=*/0.999, /*weight_decay=*/0, /*eps=*/1e-8, /*amsgrad=*/false,
-                   /*maximize=*/false);
+  at::_fused_adamw_(parameters, gradients, means, squares, {}, steps, learning_rate, /*beta1=*/0.9,
+                    /*beta2=*/0.999, weight_decay, /*eps=*/1e-8, /*amsgrad=*/false,
+                    /*maximize=*/false);
 }
 
 }  // namespace tagalong::learn

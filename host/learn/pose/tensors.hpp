@@ -41,12 +41,13 @@ void copy_layers(const std::vector<Affine>& layers, network::FloatNetwork& netwo
 at::Tensor run_folded(const std::vector<Affine>& layers, const at::Tensor& images, Backend backend,
                       const std::function<at::Tensor(size_t, const at::Tensor&)>& after = {});
 
-// LibTorch's Adam, with its state in plain tensors that a checkpoint can hold.
+// LibTorch's AdamW, with its state in plain tensors that a checkpoint can hold.
 struct Adam {
   // Returns the parameter.
   at::Tensor add(const at::Tensor& parameter);
   // `step` counts from 0.
-  void minimise(const at::Tensor& loss, int64_t step, double learning_rate);
+  void minimise(const at::Tensor& loss, int64_t step, double learning_rate,
+                double weight_decay = 0);
 
   std::vector<at::Tensor> parameters;
   std::vector<at::Tensor> means;

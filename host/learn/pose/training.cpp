@@ -1,12 +1,12 @@
 #include "host/learn/pose/training.hpp"
 
 #include <cmath>
-#include <numbers>
 
 #include "host/io/error.hpp"
 #include "host/io/files.hpp"
 #include "host/io/interrupt.hpp"
 #include "host/io/progress.hpp"
+#include "host/learn/pose/fingerprint.hpp"
 #include "host/learn/pose/samples.hpp"
 #include "host/network/frontnet.hpp"
 #include "host/pose/random.hpp"
@@ -14,19 +14,6 @@
 
 namespace tagalong::learn {
 namespace {
-
-// Of contents, so that a data set may move to another folder between two sittings.
-class Fingerprint {
- public:
-  void add(const void* data, size_t bytes) {
-    const std::string_view view(static_cast<const char*>(data), bytes);
-    value_ = random_for({value_, std::hash<std::string_view>()(view)}).state;
-  }
-  std::string text(size_t count) const { return fmt::format("{} ({:016x})", count, value_); }
-
- private:
-  uint64_t value_ = 0;
-};
 
 std::string describe(const PoseSet& frames, bool with_masks) {
   Fingerprint fingerprint;
@@ -73,10 +60,6 @@ std::map<std::string, std::string> recipe_of(const TrainingSettings& settings,
 }
 
 }  // namespace
-
-double decay(int64_t step, int64_t steps) {
-  return 0.5 + 0.5 * std::cos(std::numbers::pi * static_cast<double>(step) / steps);
-}
 
 Training::Training(const PoseSet& frames, const std::shared_ptr<const Backgrounds>& backgrounds,
                    const TrainingSettings& settings, Backend backend)

@@ -6,6 +6,7 @@
 #include "host/learn/augment/augmenter.hpp"
 #include "host/learn/pose/checkpoint.hpp"
 #include "host/learn/pose/learner.hpp"
+#include "host/learn/pose/schedule.hpp"
 #include "host/pose/split.hpp"
 
 namespace tagalong::learn {
@@ -64,8 +65,5 @@ class Training {
   Learner learner_;
   Checkpoint progress_;
 };
-
-// From 1 at the first step towards 0, along half a cosine.
-double decay(int64_t step, int64_t steps);
 
 }  // namespace tagalong::learn
