@@ -51,6 +51,8 @@ if(hwy_FOUND)
 endif()
 
 include(${root}/cmake/embed.cmake)
+tagalong_embed(tagalong_core ${root}/models/framer.tgnn kShippedFramerModel
+  core/trackers/lock_framer.hpp)
 tagalong_embed(tagalong_core ${root}/models/pocket.model kShippedPocketModel
   core/trackers/pocket_model.hpp)
 tagalong_embed(tagalong_core ${root}/models/person.tgnn kShippedPersonModel

@@ -1,6 +1,6 @@
 #include "core/trackers/kcf.hpp"
 
-#include "bench/mcu/kcf_input.hpp"
+#include "bench/mcu/tracker_input.hpp"
 #include "bench/mcu/workload.hpp"
 
 int firmware_main() {

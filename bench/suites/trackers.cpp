@@ -64,7 +64,7 @@ std::vector<Contender> contenders() {
     all.push_back({"NanoTrack V2",
                    std::make_shared<Peer>([files] { return cv::TrackerNano::create(files); })});
   }
-  for (const char* name : {"kcf", "kcf-pocket", "struck"})
+  for (const char* name : {"lock", "kcf", "kcf-pocket", "struck"})
     all.push_back({name, std::make_shared<ChosenTracker>(name, TrackerSettings())});
   return all;
 }

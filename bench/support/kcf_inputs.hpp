@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "bench/mcu/kcf_input.hpp"
+#include "bench/mcu/tracker_input.hpp"
 #include "bench/support/emulator.hpp"
 
 namespace tagalong::bench {

@@ -21,6 +21,7 @@ Status check_header(const FileHeader* header, size_t size, Task task) {
   if (header->task != task) {
     return Status::refused(header->task == Task::kPose     ? "a pose model, not a person model"
                            : header->task == Task::kFinder ? "a person model, not a pose model"
+                           : header->task == Task::kFramer ? "the lock's framer, which is built in"
                                                            : "the model's task is unknown");
   }
   if (size < header->file_bytes) return Status::refused("the model is cut short");
@@ -81,6 +82,7 @@ Status check_ends(Task task, const Camera& camera, const LayerShape& first,
   if (first.input_width != camera.width || first.input_height != camera.height) {
     return Status::refused("the model's camera is not the size of its input");
   }
+  if (task == Task::kFramer) return {};  // the Framer checks its own
   if (task != Task::kPose) {
     const bool fits =
         last.channels == kMarkValues && (task == Task::kFinder || last.outputs() == kMarkValues);

@@ -30,6 +30,7 @@ enum class Task : uint32_t {
   kPose = 1,     // x, y, z in m and phi in rad
   kFinder = 2,   // a mark for each cell of a grid; see marks.hpp
   kRefiner = 3,  // one mark
+  kFramer = 4,   // how a box should change; see trackers/lock_framer.hpp
 };
 
 enum MarkValue { kEvidence, kOffsetX, kOffsetY, kLogScale, kToward, kRightward, kMarkValues };

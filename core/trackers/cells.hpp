@@ -1,9 +1,6 @@
 #pragma once
 
-#include "core/base/arena.hpp"
-#include "core/image/box.hpp"
-#include "core/image/view.hpp"
-#include "core/kernels/directions.hpp"
+#include "core/trackers/cell_rows.hpp"
 
 namespace tagalong {
 
@@ -22,13 +19,9 @@ class Cells {
   void describe(const GreyView& image, const Box& region, int side, float* planes);
 
  private:
-  void pool(const GreyView& image, const Box& region, int side, float* planes);
   void even_out(int side, float* planes);
 
-  int cell_ = 0;
-  uint8_t* band_ = nullptr;
-  int16_t* rising_ = nullptr;
-  int16_t* sums_ = nullptr;
+  CellRows rows_;
   float* energy_ = nullptr;
   float* gain_ = nullptr;
 };

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/trackers/lock.hpp"
+
 namespace tagalong {
 namespace {
 
@@ -36,6 +38,9 @@ StruckSettings for_struck(const TrackerSettings& settings) {
 
 std::shared_ptr<Tracker> make_adaptive(const std::string& name, const TrackerSettings& settings) {
   if (name == "pocket") return nullptr;
+  if (name == "lock") {
+    return std::make_shared<WithWorkspace<Lock>>(name, LockSettings{!settings.fixed_scale});
+  }
   if (name == "struck") return std::make_shared<WithWorkspace<Struck>>(name, for_struck(settings));
   const KcfSettings base = name == "kcf-pocket" ? KcfSettings::pocket() : KcfSettings();
   return std::make_shared<WithWorkspace<Kcf>>(name, for_kcf(base, settings));

@@ -13,7 +13,7 @@
 
 namespace tagalong {
 
-inline const std::vector<std::string> kTrackerNames{"pocket", "kcf", "kcf-pocket", "struck"};
+inline const std::vector<std::string> kTrackerNames{"pocket", "kcf", "kcf-pocket", "struck", "lock"};
 
 // The settings of every tracker, for whichever is named.
 struct TrackerSettings {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/trackers/kcf.hpp"
+#include "core/trackers/lock.hpp"
 #include "core/trackers/struck.hpp"
 #include "tests/core/tracker_fixture.hpp"
 
@@ -13,7 +14,7 @@ extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile
                                                          void (*)(const volatile void*));
 #endif
 
-// What KCF and Struck must both do, much of it taken from bug reports against other trackers.
+// What KCF, Struck and the lock must all do, much of it taken from bug reports against other trackers.
 namespace tagalong::test {
 namespace {
 
@@ -207,6 +208,7 @@ INSTANTIATE_TEST_SUITE_P(
     Trackers, Adaptive,
     testing::Values(Maker{"Kcf", [] { return own<Kcf>(KcfSettings{}); }},
                     Maker{"PocketKcf", [] { return own<Kcf>(KcfSettings::pocket()); }},
+                    Maker{"Lock", [] { return own<Lock>(LockSettings{}); }},
                     Maker{"Struck", [] { return own<Struck>(light_struck()); }}),
     testing::PrintToStringParamName());
 

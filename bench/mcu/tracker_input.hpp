@@ -4,9 +4,10 @@
 
 namespace tagalong::workload {
 
-// One step of the kcf workload, which the firmware and the host take alike.
-struct KcfInput {
-  static constexpr int kWidth = 128;
+// One step of a box tracker's workload, which the firmware and the host take alike.
+template <int Width>
+struct TrackerInput {
+  static constexpr int kWidth = Width;
   static constexpr int kHeight = 96;
 
   Track feed(Tracker& tracker) const {
@@ -18,5 +19,8 @@ struct KcfInput {
   Box start;  // empty, except on a frame that starts the tracker
   uint8_t pixels[kWidth * kHeight] = {};
 };
+
+using KcfInput = TrackerInput<128>;
+using LockInput = TrackerInput<160>;
 
 }  // namespace tagalong::workload
