@@ -29,7 +29,8 @@ std::vector<fs::path> list_bodies(const fs::path& folder) {
   if (!fs::is_directory(folder)) throw Error("{}: not a folder of .glb people", folder);
   std::vector<fs::path> files;
   for (const fs::path& path : fs::directory_iterator(folder)) {
-    if (lower_case(path.extension().native()) == ".glb" && !path.filename().native().starts_with('.')) {
+    if (lower_case(path.extension().native()) == ".glb" &&
+        !path.filename().native().starts_with('.')) {
       files.push_back(path);
     }
   }
@@ -74,7 +75,8 @@ render::Body Assets::body(uint64_t seed, std::optional<float> height) const {
   }
   cv::RNG random = random_for({seed, static_cast<uint64_t>(share_)});
   const render::Build build = render::random_build(random, height);
-  render::Body body = bodies_ ? bodies_->any(random).dressed(random) : render::random_figure(random);
+  render::Body body =
+      bodies_ ? bodies_->any(random).dressed(random) : render::random_figure(random);
   reshape(body, build);
   return body;
 }

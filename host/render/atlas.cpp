@@ -23,13 +23,15 @@ class Painter {
     std::vector<cv::Point> points;
     points.reserve(corners.size());
     for (const cv::Point2f& corner : corners) {
-      points.emplace_back((sheet_.texel(corner.x / sheet_.radius, corner.y) - kHalf) * (1 << kShift));
+      points.emplace_back((sheet_.texel(corner.x / sheet_.radius, corner.y) - kHalf) *
+                          (1 << kShift));
     }
     cv::Mat3b coat = cover < 1 ? canvas_.clone() : canvas_;
     cv::fillPoly(coat, std::vector<std::vector<cv::Point>>{points}, colour, cv::LINE_8, kShift);
     if (cover < 1) cv::addWeighted(coat, cover, canvas_, 1 - cover, 0, canvas_);
   }
-  void patch(float left, float right, float low, float high, const cv::Scalar& colour, float cover = 1) {
+  void patch(float left, float right, float low, float high, const cv::Scalar& colour,
+             float cover = 1) {
     shape({{left, low}, {right, low}, {right, high}, {left, high}}, colour, cover);
   }
   // An oval whose rim fades over the outer share `soft` of it.
@@ -129,8 +131,7 @@ void paint_head(cv::Mat3b& atlas, const Appearance& look, cv::RNG& random) {
   head.above([&](float angle) { return look.hairline(angle); },
              look.hair_colour * cover + look.skin * (1 - cover), 0.16F);
   if (look.hair == Hair::kBald) {
-    head.above([](float) { return 0.045F; },
-               look.skin, 0.01F);
+    head.above([](float) { return 0.045F; }, look.skin, 0.01F);
   }
   if (look.hat != Hat::kNone) {
     head.above([&](float angle) { return look.hat_line(angle); }, look.accessory, 0.04F);
@@ -160,7 +161,8 @@ void paint_fabric(Painter& part, const Appearance& look, cv::RNG weave) {
       part.patch(left, left + duty * pitch, 0, 2, look.second, 0.5F);
     }
   }
-  if (look.pattern == Pattern::kBlock) part.band(1.1F + duty / 2, 1.2F + duty / 2 + 2 * pitch, look.second);
+  if (look.pattern == Pattern::kBlock)
+    part.band(1.1F + duty / 2, 1.2F + duty / 2 + 2 * pitch, look.second);
   for (int i = 0; look.pattern == Pattern::kSpots && i < 600 * part.back(); ++i) {
     const cv::Point2f at{weave.uniform(-part.back(), part.back()), weave.uniform(0.3F, 1.45F)};
     part.oval(at, {pitch / 5, pitch / 5}, look.second, 0.8F);
@@ -170,7 +172,8 @@ void paint_fabric(Painter& part, const Appearance& look, cv::RNG weave) {
 void paint_neckline(Painter& trunk, const Appearance& look, cv::RNG& random) {
   const cv::Scalar neck = look.skin * 0.85;
   const float depth = random.uniform(0.02F, look.woman ? 0.1F : 0.05F);
-  trunk.band(look.neckline == Neckline::kRound || look.neckline == Neckline::kVee ? 1.462F : 1.485F, 2, neck);
+  trunk.band(look.neckline == Neckline::kRound || look.neckline == Neckline::kVee ? 1.462F : 1.485F,
+             2, neck);
   if (look.neckline == Neckline::kRound) trunk.oval({0, 1.465F}, {0.09F, depth}, neck, 1, 0.1F);
   if (look.neckline == Neckline::kCollar) {
     trunk.patch(-0.003F, 0.003F, look.hem, 1.45F, look.top * 0.6, 0.7F);
@@ -195,7 +198,9 @@ void paint_trunk(Painter trunk, const Appearance& look, const cv::RNG& weave, cv
   }
   if (look.open_jacket) {
     const float gap = random.uniform(0.0F, 0.07F);
-    trunk.shape({{-gap, 0.8F}, {gap, 0.8F}, {gap, 1.2F}, {0.1F, 1.47F}, {-0.1F, 1.47F}, {-gap, 1.2F}}, look.second);
+    trunk.shape(
+        {{-gap, 0.8F}, {gap, 0.8F}, {gap, 1.2F}, {0.1F, 1.47F}, {-0.1F, 1.47F}, {-gap, 1.2F}},
+        look.second);
     if (chance(random, 0.2F)) trunk.patch(-0.015F, 0.015F, 1.05F, 1.42F, look.accessory);
   }
   trunk.band(0, look.hem, look.bottom);

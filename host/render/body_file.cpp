@@ -4,9 +4,9 @@
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
-#include <span>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
 #include "host/io/error.hpp"
 #include "host/io/files.hpp"
@@ -117,7 +117,8 @@ void relax_shoulders(Body& body) {
   const Vec3 arm = body.joints[kArm];
   const float drop = 0.03F * unit(body.joints[kForeArm] - arm)[1];
   const auto lower = [&](Vec3& p) {
-    p[2] -= drop * smooth_step(0.04F, arm[1], std::abs(p[1])) * smooth_step(arm[2] - 0.3F, arm[2] - 0.1F, p[2]);
+    p[2] -= drop * smooth_step(0.04F, arm[1], std::abs(p[1])) *
+            smooth_step(arm[2] - 0.3F, arm[2] - 0.1F, p[2]);
   };
   for (size_t i = 0; i < body.influences.size(); ++i) {
     if (body.influences[i].weight_of(kHead) < 0.5F) lower(body.mesh.positions[i]);
@@ -143,9 +144,11 @@ std::vector<cv::Point> texels_below(const Mesh& mesh, const cv::Vec3i& corners, 
   std::vector<cv::Point> outline;
   for (int i = 0; i < 3; ++i) {
     const int from = corners[i], to = corners[(i + 1) % 3];
-    const float over_from = mesh.positions[from][2] - height, over_to = mesh.positions[to][2] - height;
+    const float over_from = mesh.positions[from][2] - height,
+                over_to = mesh.positions[to][2] - height;
     const auto add = [&](float share) {
-      outline.emplace_back(cv::Vec2i((mesh.uvs[from] * (1 - share) + mesh.uvs[to] * share) * kTextureSide));
+      outline.emplace_back(
+          cv::Vec2i((mesh.uvs[from] * (1 - share) + mesh.uvs[to] * share) * kTextureSide));
     };
     if (over_from < 0) add(0);
     if ((over_from < 0) != (over_to < 0)) add(over_from / (over_from - over_to));
@@ -186,9 +189,11 @@ BodyFile::BodyFile(const fs::path& path) {
   const aiScene* scene = importer.ReadFileFromMemory(
       bytes.data(), bytes.size(),
       aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GenSmoothNormals, "glb");
-  if (scene == nullptr) throw Error("{}: not a readable .glb file: {}", path, importer.GetErrorString());
+  if (scene == nullptr)
+    throw Error("{}: not a readable .glb file: {}", path, importer.GetErrorString());
   if (scene->mNumMeshes != 1) {
-    throw Error("{}: it has {} meshes; join them into one, with one texture", path, scene->mNumMeshes);
+    throw Error("{}: it has {} meshes; join them into one, with one texture", path,
+                scene->mNumMeshes);
   }
   const aiMesh& mesh = *scene->mMeshes[0];
   if (!mesh.HasTextureCoords(0) || !mesh.HasNormals() || mesh.mNumFaces > kMaxTriangles ||

@@ -35,18 +35,20 @@ constexpr std::array<Sensor, 3> kSensors{{
 }};
 
 constexpr float kOrdinaryRadiance = 0.25F;
-constexpr float kAdaptation = 0.3F;     // s
+constexpr float kAdaptation = 0.3F;      // s
 constexpr float kLeakPastCover = 3e-4F;  // radiance
-constexpr int kLongestBlur = 31;        // pixels
+constexpr int kLongestBlur = 31;         // pixels
 
 const Sensor& sensor_named(const std::string& preset) {
   const auto* sensor = std::ranges::find(kSensors, lower_case(preset), &Sensor::name);
-  if (sensor == kSensors.end()) throw UsageError("the simulated cameras are himax, stereoboard and bebop, not {:?}", preset);
+  if (sensor == kSensors.end())
+    throw UsageError("the simulated cameras are himax, stereoboard and bebop, not {:?}", preset);
   return *sensor;
 }
 
 Camera lens_of(const Sensor& sensor, int rows) {
-  Camera lens = CameraChoice{std::string(sensor.name), {}}.resolve(sensor.width, rows > 0 ? rows : sensor.height);
+  Camera lens = CameraChoice{std::string(sensor.name), {}}.resolve(sensor.width,
+                                                                   rows > 0 ? rows : sensor.height);
   lens.k1 = sensor.k1;
   return lens;
 }
@@ -68,7 +70,8 @@ void smear(cv::Mat1f& picture, cv::Vec2f slide) {
   const auto span = static_cast<float>(cv::norm(slide));
   if (span < 0.5F) return;
   slide *= std::min(1.0F, kLongestBlur / span);
-  const cv::Point middle(cvCeil(std::abs(slide[0]) / 2 + 0.01F), cvCeil(std::abs(slide[1]) / 2 + 0.01F));
+  const cv::Point middle(cvCeil(std::abs(slide[0]) / 2 + 0.01F),
+                         cvCeil(std::abs(slide[1]) / 2 + 0.01F));
   cv::Mat1f kernel(2 * middle.y + 1, 2 * middle.x + 1, 0.0F);
   constexpr int kSteps = 2 * kLongestBlur;
   for (int step = 0; step < kSteps; ++step) {
@@ -120,7 +123,8 @@ struct CameraModel::State {
     cv::GaussianBlur(light, light, {3, 3}, sensor.softness);
     cv::sqrt(light, light);
     // After the square root, shot noise is the same at every brightness.
-    const double noise = sensor.noise * std::sqrt(std::max(1.0F, sensor.shutter * exposure / shutter()));
+    const double noise =
+        sensor.noise * std::sqrt(std::max(1.0F, sensor.shutter * exposure / shutter()));
     const cv::Point corner{random.uniform(0, light.cols), random.uniform(0, light.rows)};
     cv::Mat1b frame;
     cv::addWeighted(light, sensor.mean_grey * std::sqrt(exposure / kOrdinaryRadiance),
@@ -148,7 +152,9 @@ CameraModel::~CameraModel() = default;
 
 const Camera& CameraModel::lens() const { return state_->rays.lens(); }
 
-PixelFormat CameraModel::format() const { return state_->stereo ? PixelFormat::kStereoPair : PixelFormat::kGrey; }
+PixelFormat CameraModel::format() const {
+  return state_->stereo ? PixelFormat::kStereoPair : PixelFormat::kGrey;
+}
 
 void CameraModel::set_stereo(bool on) { state_->stereo = on && state_->sensor.pair; }
 
@@ -172,13 +178,16 @@ cv::Mat CameraModel::capture(World& world, const Viewpoint& viewpoint, double ti
 
   const Vec3 right = vec(viewpoint.position) - turn * Vec3(0, kStereoBaseline, 0);
   cv::Mat1b unused;
-  const cv::Mat partner = state.read_out(state.light_at(world, {vector3(right), viewpoint.attitude}, unused), slide);
+  const cv::Mat partner =
+      state.read_out(state.light_at(world, {vector3(right), viewpoint.attitude}, unused), slide);
   cv::Mat pair;
   cv::merge(std::vector{frame, partner}, pair);
   return pair.reshape(1);
 }
 
-cv::Mat CameraModel::mask(size_t person) const { return state_->layers == static_cast<double>(person + 1); }
+cv::Mat CameraModel::mask(size_t person) const {
+  return state_->layers == static_cast<double>(person + 1);
+}
 
 Vector3 seen_from(const Viewpoint& viewpoint, Vector3 point) {
   return vector3(rotation_of(viewpoint.attitude).t() * (vec(point) - vec(viewpoint.position)));

@@ -66,7 +66,8 @@ void develop(const Picture& picture, RenderedPerson& person) {
   cv::Mat1f cover_near, radiance_near;
   cv::blur(cover, cover_near, {5, 5});
   cv::blur(radiance, radiance_near, {5, 5});
-  cv::sqrt(cv::max((radiance + radiance_near * 0.01) / (cover + cover_near * 0.01 + 1e-7), 0), radiance);
+  cv::sqrt(cv::max((radiance + radiance_near * 0.01) / (cover + cover_near * 0.01 + 1e-7), 0),
+           radiance);
   radiance.convertTo(person.grey, CV_8U, 255);
   cover.convertTo(person.alpha, CV_8U, 255);
 }
@@ -95,7 +96,8 @@ RenderedPerson render_person(const Assets& assets, uint64_t seed, int rows) {
   const Vec3 head = skeleton.carry(kHead, body.head);
   const Vec3 eye(head[0] - person.range, head[1], person.camera_height);
   person.pixels_per_metre = rows / body.height;
-  const Camera lens = framing(layer.mesh, eye, kOversample * person.pixels_per_metre * person.range);
+  const Camera lens =
+      framing(layer.mesh, eye, kOversample * person.pixels_per_metre * person.range);
   const Pixel pixel = lens.project(vector3(head - eye));
   person.head = cv::Point2f(pixel.x, pixel.y) / kOversample;
   develop(trace({{&layer}, {}}, RayGrid(lens), {eye, Rotation::eye(), false}), person);

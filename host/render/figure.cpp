@@ -23,7 +23,7 @@ struct Loft {
   std::function<Influence(const Vec3&)> influence;
   int segments = 10;
   Vec3 origin = {};
-  float squareness = 0;   // 0 gives ellipses
+  float squareness = 0;    // 0 gives ellipses
   float front_detail = 0;  // up to 1, crowds the segments at the front
   float opening = 0;       // the angle left open on each side of the front
   std::function<void(Vec3&, float angle)> sculpt = {};
@@ -91,15 +91,27 @@ float bump(float x, float at, float width) { return std::exp(-std::pow((x - at) 
 const Vec3 kEars(0, 0, kEarHeight);
 
 void add_skull(Body& body, const Appearance& look, cv::RNG& random) {
-  Loft head{{{-0.107F, 0.055F, 0.004F, 0.003F}, {-0.101F, 0.048F, 0.038F, 0.028F},
-             {-0.085F, 0.033F, 0.058F, 0.046F}, {-0.065F, 0.022F, 0.072F, 0.057F},
-             {-0.047F, 0.017F, 0.080F, 0.063F}, {-0.034F, 0.012F, 0.083F, 0.067F},
-             {-0.021F, 0.007F, 0.087F, 0.070F}, {-0.002F, 0.001F, 0.091F, 0.072F},
-             {0.015F, -0.003F, 0.093F, 0.073F}, {0.032F, -0.002F, 0.097F, 0.074F},
-             {0.055F, -0.003F, 0.095F, 0.074F}, {0.078F, -0.004F, 0.086F, 0.068F},
-             {0.097F, -0.005F, 0.069F, 0.056F}, {0.112F, -0.006F, 0.044F, 0.037F},
+  Loft head{{{-0.107F, 0.055F, 0.004F, 0.003F},
+             {-0.101F, 0.048F, 0.038F, 0.028F},
+             {-0.085F, 0.033F, 0.058F, 0.046F},
+             {-0.065F, 0.022F, 0.072F, 0.057F},
+             {-0.047F, 0.017F, 0.080F, 0.063F},
+             {-0.034F, 0.012F, 0.083F, 0.067F},
+             {-0.021F, 0.007F, 0.087F, 0.070F},
+             {-0.002F, 0.001F, 0.091F, 0.072F},
+             {0.015F, -0.003F, 0.093F, 0.073F},
+             {0.032F, -0.002F, 0.097F, 0.074F},
+             {0.055F, -0.003F, 0.095F, 0.074F},
+             {0.078F, -0.004F, 0.086F, 0.068F},
+             {0.097F, -0.005F, 0.069F, 0.056F},
+             {0.112F, -0.006F, 0.044F, 0.037F},
              {0.121F, -0.006F, 0.002F, 0.002F}},
-            kHeadSheet, chain(kHead, {}), 24, kEars, 0.04F, 0.55F};
+            kHeadSheet,
+            chain(kHead, {}),
+            24,
+            kEars,
+            0.04F,
+            0.55F};
   const float nose = random.uniform(0.019F, 0.029F), breadth = random.uniform(0.95F, 1.06F);
   head.sculpt = [&](Vec3& p, float angle) {
     const float z = p[2];
@@ -109,17 +121,24 @@ void add_skull(Body& body, const Appearance& look, cv::RNG& random) {
       p[0] -= 0.008F * bump(std::abs(p[1]), 0.032F, 0.016F) * bump(z, 0.014F, 0.013F);
     }
     const float line = look.hat == Hat::kNone ? look.hairline(angle) : look.hat_line(angle);
-    const float depth = look.hair_depth * (1 + normal(random, 0.12F) * (std::abs(angle) < 3 && z < 0.12F));
-    p += unit({p[0], p[1], 0.7F * std::max(z, 0.0F)}) * depth * smooth_step(line - 0.008F, line + 0.025F, z);
+    const float depth =
+        look.hair_depth * (1 + normal(random, 0.12F) * (std::abs(angle) < 3 && z < 0.12F));
+    p += unit({p[0], p[1], 0.7F * std::max(z, 0.0F)}) * depth *
+         smooth_step(line - 0.008F, line + 0.025F, z);
   };
   add(body, head);
   const float jut = random.uniform(0.2F, 0.6F);
   for (const float side : {-1.0F, 1.0F}) {
     if (look.hair == Hair::kLoose) break;
-    Loft ear{{{-0.03F, 0.004F, 0.002F, 0.002F}, {-0.018F, 0.002F, 0.011F, 0.005F},
-              {0.004F, -0.001F, 0.016F, 0.006F}, {0.022F, -0.003F, 0.014F, 0.006F},
+    Loft ear{{{-0.03F, 0.004F, 0.002F, 0.002F},
+              {-0.018F, 0.002F, 0.011F, 0.005F},
+              {0.004F, -0.001F, 0.016F, 0.006F},
+              {0.022F, -0.003F, 0.014F, 0.006F},
               {0.03F, -0.003F, 0.002F, 0.002F}},
-             kEarSheet, chain(kHead, {}), 6, kEars + Vec3(0, side * 0.078F * breadth, 0)};
+             kEarSheet,
+             chain(kHead, {}),
+             6,
+             kEars + Vec3(0, side * 0.078F * breadth, 0)};
     ear.sculpt = [&](Vec3& p, float) { p[1] += side * (0.15F * p[2] - jut * p[0]); };
     add(body, ear);
   }
@@ -147,9 +166,18 @@ void add_hair_and_hat(Body& body, const Appearance& look, cv::RNG& random) {
       return Ring{z, -0.015F - 0.075F * behind, (0.088F + full - 0.045F * behind) * taper,
                   (0.078F + full + 0.012F * behind) * taper};
     };
-    on_head({{fall(end, 0.85F), fall(end * 0.8F, 1), fall(end * 0.55F, 1.02F), fall(end * 0.25F, 1),
-              {0.035F, -0.006F, 0.096F + full, 0.075F + full}, {0.07F, -0.005F, 0.088F, 0.07F}},
-             kHairSheet, chain(kChest, {{kHead, 1.47F, 0.09F}}), 12, {}, 0.03F, 0,
+    on_head({{fall(end, 0.85F),
+              fall(end * 0.8F, 1),
+              fall(end * 0.55F, 1.02F),
+              fall(end * 0.25F, 1),
+              {0.035F, -0.006F, 0.096F + full, 0.075F + full},
+              {0.07F, -0.005F, 0.088F, 0.07F}},
+             kHairSheet,
+             chain(kChest, {{kHead, 1.47F, 0.09F}}),
+             12,
+             {},
+             0.03F,
+             0,
              random.uniform(0.85F, 1.25F)});
   }
   if (look.hair == Hair::kPonytail) {
@@ -158,9 +186,11 @@ void add_hair_and_hat(Body& body, const Appearance& look, cv::RNG& random) {
   }
   if (look.hair == Hair::kBun) {
     const float up = random.uniform(0.0F, 1.0F);
-    on_head(ball({-0.115F * std::cos(up), 0, 0.125F * std::sin(up)}, Vec3::all(0.04F), kHairSheet, kHead));
+    on_head(ball({-0.115F * std::cos(up), 0, 0.125F * std::sin(up)}, Vec3::all(0.04F), kHairSheet,
+                 kHead));
   }
-  if (look.hat == Hat::kCap) on_head(ball({0.095F, 0, 0.055F}, {0.08F, 0.072F, 0.008F}, kAccessorySheet, kHead));
+  if (look.hat == Hat::kCap)
+    on_head(ball({0.095F, 0, 0.055F}, {0.08F, 0.072F, 0.008F}, kAccessorySheet, kHead));
 }
 
 void add_trunk(Body& body, const Appearance& look, cv::RNG& random) {
@@ -182,8 +212,13 @@ void add_trunk(Body& body, const Appearance& look, cv::RNG& random) {
               {1.488F, -0.012F, 0.054F * neck, 0.055F * neck},
               {1.56F, -0.004F, 0.055F * neck, 0.053F * neck}},
              kTrunkSheet,
-             chain(kHips, {{kSpine, 1.02F, 0.07F}, {kChest, 1.18F, 0.08F}, {kNeck, 1.47F, 0.025F}, {kHead, 1.53F, 0.03F}}),
-             16, {}, 0.05F};
+             chain(kHips, {{kSpine, 1.02F, 0.07F},
+                           {kChest, 1.18F, 0.08F},
+                           {kNeck, 1.47F, 0.025F},
+                           {kHead, 1.53F, 0.03F}}),
+             16,
+             {},
+             0.05F};
   trunk.sculpt = [&](Vec3& p, float angle) {
     const float front = std::max(0.0F, std::cos(angle));
     p[0] += front * (look.belly * bump(p[2], 1.05F, 0.13F) + bust * bump(p[2], 1.25F, 0.06F));
@@ -195,16 +230,22 @@ void add_trunk(Body& body, const Appearance& look, cv::RNG& random) {
   if (look.skirt_end > 0) {
     const float flare = random.uniform(0.0F, 0.05F), middle = (look.skirt_end + 0.9F) / 2;
     const auto drape = [](const Vec3& p) {
-      const float legs = 0.85F * smooth_step(0.95F, 0.6F, p[2]), left = smooth_step(-0.1F, 0.1F, p[1]);
-      return legs > 0 ? Influence{{kHips, kThigh, on_side(kThigh, 1)},
-                                  {1 - legs - 2e-3F, legs * left + 1e-3F, legs * (1 - left) + 1e-3F}}
-                      : shared(kHips, kHips, 0);
+      const float legs = 0.85F * smooth_step(0.95F, 0.6F, p[2]),
+                  left = smooth_step(-0.1F, 0.1F, p[1]);
+      return legs > 0
+                 ? Influence{{kHips, kThigh, on_side(kThigh, 1)},
+                             {1 - legs - 2e-3F, legs * left + 1e-3F, legs * (1 - left) + 1e-3F}}
+                 : shared(kHips, kHips, 0);
     };
     add(body, {{{look.skirt_end, 0, 0.14F + flare, 0.2F + flare},
                 {middle, -0.005F, 0.135F + flare / 2, 0.198F + flare / 2},
                 {0.91F, -0.01F, 0.124F + look.slack, 0.18F * hips + look.slack},
                 {1.04F, 0, 0.1F, 0.15F * waist}},
-               kSkirtSheet, drape, 16, {}, 0.05F});
+               kSkirtSheet,
+               drape,
+               16,
+               {},
+               0.05F});
   }
   if (look.neckline == Neckline::kHood) {
     Loft hood = ball({-0.07F, 0, 1.45F}, {0.075F, 0.105F, 0.06F}, kArmSheet, kChest);
@@ -228,28 +269,58 @@ void add_limbs(Body& body, const Appearance& look, int side, cv::RNG& random) {
   body.joints[joint(kShin)] = {0, hip, 0.49F};
   body.joints[joint(kFoot)] = {0, hip, 0.075F};
 
-  Loft arm{{{0.68F, 0.005F, 0.006F, 0.004F, -out * 0.02F}, {0.71F, 0.003F, 0.03F * slim, 0.012F, -out * 0.01F},
-            {0.77F, 0.006F, 0.045F * slim, 0.017F}, {0.82F, 0.004F, 0.037F * slim, 0.02F},
+  Loft arm{{{0.68F, 0.005F, 0.006F, 0.004F, -out * 0.02F},
+            {0.71F, 0.003F, 0.03F * slim, 0.012F, -out * 0.01F},
+            {0.77F, 0.006F, 0.045F * slim, 0.017F},
+            {0.82F, 0.004F, 0.037F * slim, 0.02F},
             {0.85F, 0, 0.027F * slim, 0.021F}},
-           kArmSheet, chain(joint(kForeArm), {{joint(kArm), 1.09F, 0.045F}}), 8, {-0.012F, shoulder, 0}};
-  for (const auto& [z, bare] : {std::pair{0.87F, 0.026F}, {0.96F, 0.034F}, {1.04F, 0.041F}, {1.09F, 0.039F},
-                                {1.14F, 0.041F}, {1.22F, 0.046F}, {1.31F, 0.05F}, {1.37F, 0.05F}}) {
-    const float radius = bare * slim + (z > look.sleeve_end ? 0.003F + 0.6F * look.slack + normal(random, 0.0015F) : 0);
+           kArmSheet,
+           chain(joint(kForeArm), {{joint(kArm), 1.09F, 0.045F}}),
+           8,
+           {-0.012F, shoulder, 0}};
+  for (const auto& [z, bare] : {std::pair{0.87F, 0.026F},
+                                {0.96F, 0.034F},
+                                {1.04F, 0.041F},
+                                {1.09F, 0.039F},
+                                {1.14F, 0.041F},
+                                {1.22F, 0.046F},
+                                {1.31F, 0.05F},
+                                {1.37F, 0.05F}}) {
+    const float radius =
+        bare * slim +
+        (z > look.sleeve_end ? 0.003F + 0.6F * look.slack + normal(random, 0.0015F) : 0);
     arm.rings.push_back({z, 0, radius * 1.06F, radius});
   }
-  arm.rings.push_back({1.405F, 0, 0.042F * slim + look.slack / 2, 0.04F * slim + look.slack / 2, -out * 0.006F});
+  arm.rings.push_back(
+      {1.405F, 0, 0.042F * slim + look.slack / 2, 0.04F * slim + look.slack / 2, -out * 0.006F});
   arm.rings.push_back({1.423F, 0, 0.004F, 0.004F, -out * 0.02F});
   add(body, arm);
 
-  Loft leg{{{0, 0.05F, 0.004F, 0.004F}, {0.001F, 0.055F, 0.128F * slim, 0.046F}, {0.025F, 0.055F, 0.13F * slim, 0.048F},
-            {0.052F, 0.04F, 0.108F * slim, 0.043F}, {0.082F, 0.006F, 0.058F, 0.038F}},
-           kLegSheet,
-           chain(joint(kFoot), {{joint(kShin), 0.09F, 0.025F}, {joint(kThigh), 0.49F, 0.06F}, {kHips, 0.92F, 0.08F}}),
-           10, {0, hip, 0}};
-  for (const auto& [z, bare] : {std::pair{0.11F, 0.032F}, {0.22F, 0.041F}, {0.35F, 0.056F}, {0.44F, 0.052F},
-                                {0.49F, 0.053F}, {0.55F, 0.059F}, {0.66F, 0.072F}, {0.78F, 0.084F}, {0.87F, 0.086F}, {0.96F, 0.06F}}) {
+  Loft leg{
+      {{0, 0.05F, 0.004F, 0.004F},
+       {0.001F, 0.055F, 0.128F * slim, 0.046F},
+       {0.025F, 0.055F, 0.13F * slim, 0.048F},
+       {0.052F, 0.04F, 0.108F * slim, 0.043F},
+       {0.082F, 0.006F, 0.058F, 0.038F}},
+      kLegSheet,
+      chain(joint(kFoot),
+            {{joint(kShin), 0.09F, 0.025F}, {joint(kThigh), 0.49F, 0.06F}, {kHips, 0.92F, 0.08F}}),
+      10,
+      {0, hip, 0}};
+  for (const auto& [z, bare] : {std::pair{0.11F, 0.032F},
+                                {0.22F, 0.041F},
+                                {0.35F, 0.056F},
+                                {0.44F, 0.052F},
+                                {0.49F, 0.053F},
+                                {0.55F, 0.059F},
+                                {0.66F, 0.072F},
+                                {0.78F, 0.084F},
+                                {0.87F, 0.086F},
+                                {0.96F, 0.06F}}) {
     const bool clothed = z > look.trouser_end && z < 0.8F;
-    const float radius = clothed ? std::max(bare + 0.004F, look.trouser_radius + 0.03F * z) + normal(random, 0.002F) : bare;
+    const float radius =
+        clothed ? std::max(bare + 0.004F, look.trouser_radius + 0.03F * z) + normal(random, 0.002F)
+                : bare;
     leg.rings.push_back({z, -0.004F, radius * 1.08F, radius});
   }
   add(body, leg);

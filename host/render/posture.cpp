@@ -26,7 +26,7 @@ constexpr Limb kReaching{1.35F, 0.2F, 0.2F, 0.3F};
 constexpr Limb kSideways{0.1F, 1.2F, 0.0F, 0.25F};
 constexpr std::array kBothArms{kCrossed, kCrossed, kOnHip,  kBehind, kInPocket, kInPocket,
                                kHolding, kHolding, kRaised, kOnHead, kSideways};
-constexpr std::array kOneArm{kOnHip, kInPocket, kHolding, kHolding,  kAtFace,  kAtFace,
+constexpr std::array kOneArm{kOnHip, kInPocket, kHolding, kHolding,  kAtFace, kAtFace,
                              kAtEar, kWaving,   kWaving,  kReaching, kRaised, kSideways};
 
 Limb varied(const Limb& limb, cv::RNG& random, float by) {
@@ -87,7 +87,8 @@ Posture gait(const Manner& manner, float speed, float strides, float time) {
     posture.legs[side] = {reach * (ahead + 0.3F) + 0.03F + posture.hips.pitch,
                           manner.stance * (1 - moving) - sign_of_side(side) * posture.hips.roll,
                           -0.12F, 0.06F + moving * knee};
-    posture.toes_down[side] = moving * (0.9F * pulse(turn, 0.63F, 0.13F) - 0.25F * pulse(turn, 0, 0.08F));
+    posture.toes_down[side] =
+        moving * (0.9F * pulse(turn, 0.63F, 0.13F) - 0.25F * pulse(turn, 0, 0.08F));
     posture.arms[side] = {
         -reach * manner.arm_swing * ahead - 0.2F * jogging + 0.02F * sway,
         kHangingSpread + 0.06F * jogging, 0.25F,
@@ -161,8 +162,9 @@ Skeleton::Skeleton(const Body& body, const Posture& posture, cv::Vec2f place, fl
     attach_limb(on_side(kArm, side), kChest, chest, posture.arms[side], outward, -1);
     attach_limb(on_side(kThigh, side), kHips, hips, posture.legs[side], outward, 1);
     const Joint foot = on_side(kFoot, side);
-    attach(foot, on_side(kShin, side),
-           about_z(heading - outward * posture.legs[side].twist) * about_y(posture.toes_down[side]));
+    attach(
+        foot, on_side(kShin, side),
+        about_z(heading - outward * posture.legs[side].twist) * about_y(posture.toes_down[side]));
     for (const float along_sole : {-0.05F, 0.14F}) {
       const Vec3 sole(body.joints[foot][0] + along_sole, body.joints[foot][1], 0);
       lowest = std::min(lowest, carry(foot, sole)[2]);

@@ -20,7 +20,9 @@ class Joiner {
   // It faces right x up.
   void panel(const Vec3& corner, const Vec3& right, const Vec3& up, const Surface& surface) {
     const Vec3 facing = turn_ * unit(right.cross(up));
-    const cv::Vec2f repeats = surface.repeat > 0 ? cv::Vec2f(length(right), length(up)) / surface.repeat : cv::Vec2f(1, 1);
+    const cv::Vec2f repeats = surface.repeat > 0
+                                  ? cv::Vec2f(length(right), length(up)) / surface.repeat
+                                  : cv::Vec2f(1, 1);
     grid(cells(up), cells(right), surface, [&](float u, float v) {
       vertex(corner + right * u + up * v, facing, {u * repeats[0], 1 - v * repeats[1]});
     });
@@ -38,11 +40,13 @@ class Joiner {
   void box(const Vec3& low, const Vec3& size, const Surface& all) { box(low, size, all, all); }
 
   // A shape turned about the vertical, from its radii at even steps of height.
-  void turned(const Vec3& base, float height, const std::vector<float>& radii, const Surface& surface) {
+  void turned(const Vec3& base, float height, const std::vector<float>& radii,
+              const Surface& surface) {
     const int steps = static_cast<int>(radii.size()) - 1;
     grid(steps, 14, surface, [&](float u, float v) {
       const Vec3 out = about_z(2 * kPi * u) * Vec3(1, 0, 0);
-      vertex(base + out * radii[cvRound(v * steps)] + Vec3(0, 0, v * height), turn_ * out, {u, v * height / surface.repeat});
+      vertex(base + out * radii[cvRound(v * steps)] + Vec3(0, 0, v * height), turn_ * out,
+             {u, v * height / surface.repeat});
     });
   }
 
@@ -58,7 +62,8 @@ class Joiner {
   template <class AddVertex>
   void grid(int rows, int columns, const Surface& surface, const AddVertex& add_vertex) {
     for (int row = 0; row <= rows; ++row) {
-      for (int column = 0; column <= columns; ++column) add_vertex(1.0F * column / columns, 1.0F * row / rows);
+      for (int column = 0; column <= columns; ++column)
+        add_vertex(1.0F * column / columns, 1.0F * row / rows);
     }
     mesh_.join_grid(rows + 1, columns + 1);
     material_of_.resize(mesh_.triangles.size(), static_cast<int>(materials_.size()));
@@ -70,7 +75,8 @@ class Joiner {
     // Corners are darker: each wall, floor or ceiling that is close hides some of the light.
     float open = 1;
     for (int axis = 0; axis < 3; ++axis) {
-      const float gap = axis < 2 ? room_[axis] / 2 - std::abs(p[axis]) : std::min(p[2], room_[2] - p[2]);
+      const float gap =
+          axis < 2 ? room_[axis] / 2 - std::abs(p[axis]) : std::min(p[2], room_[2] - p[2]);
       open *= 1 - 0.35F * (1 - std::abs(facing[axis])) * smooth_step(0.9F, 0, gap);
     }
     mesh_.positions.push_back(p);
@@ -141,9 +147,12 @@ class Furnisher {
     const float low = random_.uniform(1.2F, 1.5F);
     framed(x, width, low, low + random_.uniform(0.4F, 0.9F), surfaces_.picture());
   }
-  void mural(float x, float width) { framed(x, width, photos_ ? 0.1F : 0.9F, photos_ ? 2.7F : 2.1F, surfaces_.picture()); }
+  void mural(float x, float width) {
+    framed(x, width, photos_ ? 0.1F : 0.9F, photos_ ? 2.7F : 2.1F, surfaces_.picture());
+  }
   void bookcase(float x, float width) {
-    joiner_.box({x, 0, 0}, {width, 0.35F, 0.35F * random_.uniform(3, 7)}, surfaces_.wood(), surfaces_.books());
+    joiner_.box({x, 0, 0}, {width, 0.35F, 0.35F * random_.uniform(3, 7)}, surfaces_.wood(),
+                surfaces_.books());
   }
   void cabinet(float x, float width) {
     const float height = random_.uniform(0.7F, 2.0F);
@@ -163,14 +172,16 @@ class Furnisher {
     joiner_.box({x + width - 0.42F, 0, 0}, {0.4F, 0.58F, 0.71F}, legs);
     const Surface dark = surfaces_.paint(20, 50);
     joiner_.box({x + 0.52F, 0.15F, 0.75F}, {0.08F, 0.04F, 0.15F}, dark);
-    joiner_.box({x + 0.28F, 0.19F, 0.87F}, {0.56F, 0.03F, 0.34F}, dark, chance(random_, 0.5F) ? dark : surfaces_.picture());
+    joiner_.box({x + 0.28F, 0.19F, 0.87F}, {0.56F, 0.03F, 0.34F}, dark,
+                chance(random_, 0.5F) ? dark : surfaces_.picture());
     if (chance(random_, 0.6F)) picture(x + 0.2F, width / 2);
   }
   void sofa(float x, float width) {
     const Surface cloth = surfaces_.paint(35, 190);
     joiner_.box({x, 0, 0.08F}, {width, 0.6F, 0.35F}, cloth);
     joiner_.box({x + 0.01F, 0, 0.43F}, {width - 0.02F, 0.2F, 0.42F}, cloth);
-    for (const float left : {x - 0.01F, x + width - 0.15F}) joiner_.box({left, 0, 0.08F}, {0.16F, 0.62F, 0.55F}, cloth);
+    for (const float left : {x - 0.01F, x + width - 0.15F})
+      joiner_.box({left, 0, 0.08F}, {0.16F, 0.62F, 0.55F}, cloth);
     if (chance(random_, 0.7F)) picture(x + 0.3F, width - 0.6F);
   }
   void plant(float x, float width) {
@@ -182,15 +193,16 @@ class Furnisher {
       Surface leaf = surfaces_.paint(55, 115);
       leaf.material.tint = {0.6F, 1.2F, 0.75F};
       const Rotation way = about_z(2.4F * i) * about_y(random_.uniform(-1.0F, 0.5F));
-      joiner_.panel(base + Vec3(0, 0, random_.uniform(0.45F, height)), way * Vec3(0.15F, 0.05F, 0.03F),
-                    way * Vec3(0.15F, -0.05F, -0.03F), leaf);
+      joiner_.panel(base + Vec3(0, 0, random_.uniform(0.45F, height)),
+                    way * Vec3(0.15F, 0.05F, 0.03F), way * Vec3(0.15F, -0.05F, -0.03F), leaf);
     }
   }
   void lamp(float x, float width) {
     const Vec3 base(x + width / 2, 0.3F, 0);
     const float height = random_.uniform(1.2F, 1.6F);
     joiner_.turned(base, height, {0.016F, 0.016F}, surfaces_.paint(25, 90));
-    joiner_.turned(base + Vec3(0, 0, height), 0.28F, {0.2F, 0.12F}, surfaces_.glowing(random_.uniform(0.1F, 1.8F)));
+    joiner_.turned(base + Vec3(0, 0, height), 0.28F, {0.2F, 0.12F},
+                   surfaces_.glowing(random_.uniform(0.1F, 1.8F)));
   }
 
   Joiner& joiner_;
@@ -208,7 +220,8 @@ Lighting::Lighting(const RoomPlan& plan, cv::RNG& random) : ambient_(random.unif
   const float area = plan.length * plan.width / (along * across);
   for (int i = 0; i < along; ++i) {
     for (int j = 0; j < across; ++j) {
-      lamps_.emplace_back(plan.length * ((i + 0.5F) / along - 0.5F), plan.width * ((j + 0.5F) / across - 0.5F), plan.height - 0.02F);
+      lamps_.emplace_back(plan.length * ((i + 0.5F) / along - 0.5F),
+                          plan.width * ((j + 0.5F) / across - 0.5F), plan.height - 0.02F);
       powers_.push_back(std::min(area, 25.0F) * random.uniform(0.08F, 0.24F));
     }
   }
@@ -225,7 +238,8 @@ float Lighting::falling_on(const Vec3& point, const Vec3& facing) const {
   return light;
 }
 
-Layer furnished_room(const Assets& assets, const RoomPlan& plan, const Lighting& lighting, cv::RNG& random) {
+Layer furnished_room(const Assets& assets, const RoomPlan& plan, const Lighting& lighting,
+                     cv::RNG& random) {
   const Vec3 size(plan.length + 2 * kFurnitureDepth, plan.width + 2 * kFurnitureDepth, plan.height);
   const Vec3 x(size[0], 0, 0), y(0, size[1], 0), z(0, 0, size[2]), corner = (x + y) * -0.5F;
   Surfaces surfaces(assets, random);
@@ -236,7 +250,8 @@ Layer furnished_room(const Assets& assets, const RoomPlan& plan, const Lighting&
     joiner.panel(lamp - Vec3(0.5F, 0.15F, 0), {0, 0.3F, 0}, {1, 0, 0}, surfaces.glowing(5));
   }
   for (const Pillar& pillar : plan.pillars) {
-    joiner.turned({pillar.x, pillar.y, 0}, plan.height, std::vector(4, pillar.radius), surfaces.paint(110, 225));
+    joiner.turned({pillar.x, pillar.y, 0}, plan.height, std::vector(4, pillar.radius),
+                  surfaces.paint(110, 225));
   }
   Furnisher furnisher(joiner, surfaces, random, plan.height, !assets.photos().empty());
   const Surface usual = surfaces.wall(), skirting = surfaces.paint(40, 240);

@@ -28,16 +28,19 @@ cv::Mat1b courses(cv::RNG& random, cv::Size count, bool staggered, float variety
   for (int row = 0; row < count.height; ++row) {
     const int shift = staggered ? random.uniform(0, piece.width) : 0;
     for (int column = 0; column < count.width; ++column) {
-      const cv::Rect place({column * piece.width + shift, row * piece.height}, piece - cv::Size(1, 1));
+      const cv::Rect place({column * piece.width + shift, row * piece.height},
+                           piece - cv::Size(1, 1));
       const float grey = kMiddleGrey + normal(random, variety);
-      for (const int wrap : {0, kSide}) cv::rectangle(pattern, place - cv::Point(wrap, 0), grey, cv::FILLED);
+      for (const int wrap : {0, kSide})
+        cv::rectangle(pattern, place - cv::Point(wrap, 0), grey, cv::FILLED);
     }
   }
   return pattern;
 }
 
 cv::Mat1b painting(cv::RNG& random) {
-  cv::Mat1b canvas = roughened(cv::Mat1b(kSide, kSide, random.uniform(60, 220)), random, {3, 4}, 25);
+  cv::Mat1b canvas =
+      roughened(cv::Mat1b(kSide, kSide, random.uniform(60, 220)), random, {3, 4}, 25);
   for (int i = random.uniform(4, 22); i > 0; --i) {
     const cv::Point from{random.uniform(0, kSide), random.uniform(0, kSide)};
     const cv::Point size{random.uniform(-45, 45), random.uniform(-45, 45)};
@@ -62,7 +65,8 @@ cv::Mat1b Surfaces::any_file(const std::vector<std::filesystem::path>& files, in
   return square;
 }
 
-Surface Surfaces::finish(const cv::Mat1b& pattern, float repeat, float least_grey, float most_grey) {
+Surface Surfaces::finish(const cv::Mat1b& pattern, float repeat, float least_grey,
+                         float most_grey) {
   Surface surface = paint(least_grey, most_grey);
   surface.material.texture = std::make_shared<Texture>(pattern);
   surface.material.gain *= std::pow(kMiddleGrey / (cv::mean(pattern)[0] + 1), 2);
@@ -81,7 +85,8 @@ Surface Surfaces::wall() {
   }
   if (chance(random_, 0.6F)) return paint(150, 235);
   const bool bricks = chance(random_, 0.5F);
-  return finish(courses(random_, bricks ? cv::Size(4, 16) : cv::Size(8, 1), bricks, 8), 1.3F, 120, 210);
+  return finish(courses(random_, bricks ? cv::Size(4, 16) : cv::Size(8, 1), bricks, 8), 1.3F, 120,
+                210);
 }
 
 Surface Surfaces::floor() {
@@ -89,17 +94,20 @@ Surface Surfaces::floor() {
   if (!assets_.textures().empty()) {
     surface = finish(any_file(assets_.textures(), kSide), 1.5F, 70, 180);
   } else if (chance(random_, 0.5F)) {
-    surface = finish(roughened(courses(random_, {2, 16}, true, 12), random_, {3, 48}, 5), 2.4F, 80, 170);
+    surface =
+        finish(roughened(courses(random_, {2, 16}, true, 12), random_, {3, 48}, 5), 2.4F, 80, 170);
     surface.material.tint = {0.7F, 0.96F, 1.2F};
   } else {
-    surface = finish(roughened(courses(random_, {4, 4}, false, 8), random_, {40, 40}, 5), 2, 70, 180);
+    surface =
+        finish(roughened(courses(random_, {4, 4}, false, 8), random_, {40, 40}, 5), 2, 70, 180);
   }
   surface.material.floor = true;
   return surface;
 }
 
 Surface Surfaces::ceiling() {
-  return chance(random_, 0.5F) ? paint(200, 245) : finish(courses(random_, {2, 2}, false, 2), 1.2F, 190, 240);
+  return chance(random_, 0.5F) ? paint(200, 245)
+                               : finish(courses(random_, {2, 2}, false, 2), 1.2F, 190, 240);
 }
 
 Surface Surfaces::wood() {
@@ -115,7 +123,8 @@ Surface Surfaces::books() {
     for (int x = 0; x < kSide;) {
       const int thickness = random_.uniform(2, 8), top = bottom - random_.uniform(16, 29);
       if (chance(random_, 0.8F)) {
-        cv::rectangle(shelves, {x, top}, {x + thickness, bottom}, random_.uniform(40, 240), cv::FILLED);
+        cv::rectangle(shelves, {x, top}, {x + thickness, bottom}, random_.uniform(40, 240),
+                      cv::FILLED);
       }
       x += thickness;
     }
@@ -127,13 +136,16 @@ Surface Surfaces::books() {
 Surface Surfaces::picture() {
   const bool drawn = assets_.photos().empty();
   const Vec3 tint = random_tint(random_, drawn ? 0.3F : 0);
-  return {{std::make_shared<Texture>(drawn ? painting(random_) : any_file(assets_.photos(), 2 * kSide)), 1, tint}};
+  return {
+      {std::make_shared<Texture>(drawn ? painting(random_) : any_file(assets_.photos(), 2 * kSide)),
+       1, tint}};
 }
 
 Surface Surfaces::daylight() {
   cv::Mat1b view = roughened(cv::Mat1b(kSide, kSide, 235), random_, {4, 4}, 6);
   for (int left = 0; left < kSide; left += 16) {
-    cv::rectangle(view, {left, random_.uniform(50, 110)}, {left + 16, kSide}, random_.uniform(110, 200), cv::FILLED);
+    cv::rectangle(view, {left, random_.uniform(50, 110)}, {left + 16, kSide},
+                  random_.uniform(110, 200), cv::FILLED);
   }
   const int blind = random_.uniform(-kSide, kSide);
   for (int y = 0; y < blind; y += 6) cv::line(view, {0, y}, {kSide, y}, 150, 2);

@@ -92,10 +92,16 @@ class Packet {
     const Material& material = layer.materials[facet.material];
     const int* corner = layer.mesh.triangles[triangle].val;
     const float u = hit.u[lane], v = hit.v[lane];
-    const float light = layer.light[corner[0]] * (1 - u - v) + layer.light[corner[1]] * u + layer.light[corner[2]] * v;
-    Sample sample{light * material.gain, facet.surface, static_cast<uint8_t>(hit.geomID[lane]), &material,
-                  facet.uv + facet.along_u * u + facet.along_v * v, facet.texels};
-    if (material.floor) sample.radiance *= unshadowed(shot_.position + direction(lane) * rays_.ray.tfar[lane]);
+    const float light = layer.light[corner[0]] * (1 - u - v) + layer.light[corner[1]] * u +
+                        layer.light[corner[2]] * v;
+    Sample sample{light * material.gain,
+                  facet.surface,
+                  static_cast<uint8_t>(hit.geomID[lane]),
+                  &material,
+                  facet.uv + facet.along_u * u + facet.along_v * v,
+                  facet.texels};
+    if (material.floor)
+      sample.radiance *= unshadowed(shot_.position + direction(lane) * rays_.ray.tfar[lane]);
     return sample;
   }
 
@@ -147,9 +153,11 @@ std::vector<cv::Point> edge_pixels(const cv::Mat1f& radiance, const cv::Mat1i& s
     std::vector<uint8_t> differs(marked.total() + apart);
     for (size_t i = apart, end = marked.total(); i < end; ++i) {
       const float a = light[i], b = light[i - apart];
-      differs[i] = static_cast<int>(id[i] != id[i - apart]) & static_cast<int>(std::abs(a - b) > kEdgeContrast * (a + b));
+      differs[i] = static_cast<int>(id[i] != id[i - apart]) &
+                   static_cast<int>(std::abs(a - b) > kEdgeContrast * (a + b));
     }
-    marked |= cv::Mat1b(marked.rows, marked.cols, differs.data()) | cv::Mat1b(marked.rows, marked.cols, &differs[apart]);
+    marked |= cv::Mat1b(marked.rows, marked.cols, differs.data()) |
+              cv::Mat1b(marked.rows, marked.cols, &differs[apart]);
   }
   std::vector<cv::Point> pixels;
   for (int top = 0; top < marked.rows; top += kTile) {
@@ -208,8 +216,9 @@ RayGrid::RayGrid(const Camera& lens) : lens_(lens), directions_(lens.height + 1,
   for (int y = 0; y < directions_.rows; ++y) {
     for (int x = 0; x < directions_.cols; ++x) {
       const Pixel pixel{x + 0.5F, y + 0.5F};
-      directions_(y, x) = pinhole ? Vec3(1, (lens.cx - pixel.x) / lens.fx, (lens.cy - pixel.y) / lens.fy)
-                                  : vec(lens.ray(pixel));
+      directions_(y, x) =
+          pinhole ? Vec3(1, (lens.cx - pixel.x) / lens.fx, (lens.cy - pixel.y) / lens.fy)
+                  : vec(lens.ray(pixel));
       widest_ = std::max({widest_, std::abs(directions_(y, x)[1]), std::abs(directions_(y, x)[2])});
     }
   }
@@ -229,14 +238,16 @@ Picture trace(const Scene& scene, const RayGrid& rays, const Shot& shot) {
   Packet packet(scene, shot);
   for (int top = 0; top < size.height; top += kTile) {
     for (int left = 0; left < size.width; left += kTile) {
-      const int rows = std::min(kTile, size.height - top), columns = std::min(kTile, size.width - left);
+      const int rows = std::min(kTile, size.height - top),
+                columns = std::min(kTile, size.width - left);
       for (int y = 0; y < rows; ++y) {
         const Vec3* directions = rays.directions()[top + y] + left;
         for (int x = 0; x < columns; ++x) packet.aim(y * kTile + x, directions[x]);
       }
       const auto& samples = packet.trace(spread);
       for (int y = 0; y < rows; ++y) {
-        store({&samples[y * kTile], static_cast<size_t>(columns)}, {left, top + y}, picture, surface);
+        store({&samples[y * kTile], static_cast<size_t>(columns)}, {left, top + y}, picture,
+              surface);
       }
     }
   }

@@ -52,7 +52,8 @@ class Actor {
     from[2][0] *= 0.4F;
     for (size_t i = 0; i < layer_.light.size(); ++i) {
       const Vec3& n = layer_.mesh.normals[i];
-      layer_.light[i] = n[0] * n[0] * from[0][n[0] > 0] + n[1] * n[1] * from[1][n[1] > 0] + n[2] * n[2] * from[2][n[2] > 0];
+      layer_.light[i] = n[0] * n[0] * from[0][n[0] > 0] + n[1] * n[1] * from[1][n[1] > 0] +
+                        n[2] * n[2] * from[2][n[2] > 0];
     }
     return layer_;
   }
@@ -88,7 +89,9 @@ cv::Mat in_colour(const Picture& picture, float light) {
   for (int y = 0; y < colours.rows; ++y) {
     for (int x = 0; x < colours.cols; ++x) {
       const float grey = 255 * std::sqrt(std::max(0.0F, picture.radiance(y, x) * light));
-      colours(y, x) = picture.layer(y, x) == Picture::kNothing ? backdrop : cv::Vec3b(picture.tint(y, x) * grey);
+      colours(y, x) = picture.layer(y, x) == Picture::kNothing
+                          ? backdrop
+                          : cv::Vec3b(picture.tint(y, x) * grey);
     }
   }
   return colours;
@@ -109,7 +112,9 @@ void draw_drone(cv::Mat& picture, const Camera& lens, const Shot& shot, const Vi
     cv::line(picture, at(from), at(to), colour, thickness, cv::LINE_AA, kShift);
   };
   const auto ring = [&](const Vec3& middle, const Rotation& plane, const cv::Scalar& colour) {
-    const auto at = [&](int i) { return middle + plane * about_z(i * kPi / 6) * Vec3(kRotor, 0, 0); };
+    const auto at = [&](int i) {
+      return middle + plane * about_z(i * kPi / 6) * Vec3(kRotor, 0, 0);
+    };
     for (int i = 0; i < 12; ++i) line(at(i), at(i + 1), colour, 2);
   };
   line(centre, below, white, 1);
@@ -134,7 +139,8 @@ struct World::Contents {
     Scene scene{{&room}, {}};
     for (Actor& actor : actors) {
       const Vec3 seen = shot.rotation.t() * (actor.middle() - shot.position);
-      if (!actor.present() || !rays.may_show(seen, std::hypot(actor.height() / 2, kReach))) continue;
+      if (!actor.present() || !rays.may_show(seen, std::hypot(actor.height() / 2, kReach)))
+        continue;
       scene.layers.push_back(&actor.posed(lighting));
       scene.shadows.push_back(actor.feet());
     }
@@ -149,16 +155,21 @@ struct World::Contents {
 
 World::World(const Assets& assets, const RoomPlan& room, const std::vector<PersonChoice>& people)
     : room_(checked(room)),
-      contents_(std::make_unique<Contents>(assets, room, random_for({room.seed, static_cast<uint64_t>(assets.share()), 2}))) {
-  if (people.size() > kMaxPeople) throw Error("a room holds at most {} people, not {}", kMaxPeople, people.size());
+      contents_(std::make_unique<Contents>(
+          assets, room, random_for({room.seed, static_cast<uint64_t>(assets.share()), 2}))) {
+  if (people.size() > kMaxPeople)
+    throw Error("a room holds at most {} people, not {}", kMaxPeople, people.size());
   for (const auto& [seed, height] : people) {
-    contents_->actors.emplace_back(contents_->actors.size() + 1, assets.body(seed, height), random_for({seed}));
+    contents_->actors.emplace_back(contents_->actors.size() + 1, assets.body(seed, height),
+                                   random_for({seed}));
   }
 }
 
 World::~World() = default;
 
-void World::place(size_t person, const PersonState& state) { contents_->actors.at(person).place(state); }
+void World::place(size_t person, const PersonState& state) {
+  contents_->actors.at(person).place(state);
+}
 
 float World::height(size_t person) const { return contents_->actors.at(person).height(); }
 
@@ -185,7 +196,8 @@ cv::Mat World::outside_view(const Viewpoint& drone, cv::Size size) {
   std::optional<RayGrid>& rays = contents_->outside_rays;
   if (!rays || cv::Size(rays->lens().width, rays->lens().height) != size) {
     const float focal = 1.4F * std::min(size.width, size.height);
-    rays.emplace(Camera{size.width, size.height, focal, focal, size.width / 2.0F, size.height / 2.0F});
+    rays.emplace(
+        Camera{size.width, size.height, focal, focal, size.width / 2.0F, size.height / 2.0F});
   }
   const Vec3 flying = vec(drone.position);
   const Vec3 other = contents_->actors.empty() ? flying : contents_->actors[0].middle();
