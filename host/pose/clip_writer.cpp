@@ -58,13 +58,16 @@ ClipWriter::ClipWriter(fs::path folder, Clip clip, const Camera& camera, bool re
   read_others();
   // An interrupted run leaves this behind, for the next one to clear.
   pending_ = folder_ / frames_of("." + clip_.name);
+  pending_masks_ = folder_ / kMasksFolder / frames_of("." + clip_.name);
   fs::remove_all(pending_);
+  fs::remove_all(pending_masks_);
   fs::create_directories(pending_);
 }
 
 ClipWriter::~ClipWriter() {
   std::error_code ignored;
   fs::remove_all(pending_, ignored);
+  fs::remove_all(pending_masks_, ignored);
 }
 
 ClipWriter::Rows ClipWriter::read_others() const {
@@ -100,9 +103,14 @@ ClipWriter::Rows ClipWriter::read_others() const {
   return others;
 }
 
-void ClipWriter::add(const cv::Mat& frame, size_t index, double time, const PoseLabel& label) {
+void ClipWriter::add(const cv::Mat& frame, size_t index, double time, const PoseLabel& label,
+                     const cv::Mat& mask) {
   const std::string name = fmt::format("{:06}.png", index);
   write_image(pending_ / name, frame);
+  if (!mask.empty()) {
+    fs::create_directories(pending_masks_);
+    write_image(pending_masks_ / name, mask);
+  }
   Row& row = rows_.emplace_back(Row{{"file", csv_path(frames_of(clip_.name) / name)},
                                     {"subject", csv_text(clip_.subject)},
                                     {"room", csv_text(clip_.room)},
@@ -131,6 +139,9 @@ void ClipWriter::commit() {
   fs::remove_all(folder_ / kMasksFolder / frames_of(clip_.name));
   fs::remove_all(folder_ / frames_of(clip_.name));
   fs::rename(pending_, folder_ / frames_of(clip_.name));
+  if (fs::exists(pending_masks_)) {
+    fs::rename(pending_masks_, folder_ / kMasksFolder / frames_of(clip_.name));
+  }
   table.commit();
 }
 

@@ -23,7 +23,8 @@ class ClipWriter {
   ClipWriter(const ClipWriter&) = delete;
   ClipWriter& operator=(const ClipWriter&) = delete;
 
-  void add(const cv::Mat& frame, size_t index, double time, const PoseLabel& label);
+  void add(const cv::Mat& frame, size_t index, double time, const PoseLabel& label,
+           const cv::Mat& mask = {});
   void commit();
 
   // Where a clip's frames are, within its data set.
@@ -44,6 +45,7 @@ class ClipWriter {
   Camera camera_;
   bool replace_;
   std::filesystem::path pending_;
+  std::filesystem::path pending_masks_;
   std::vector<Row> rows_;
 };
 

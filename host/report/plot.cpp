@@ -6,7 +6,10 @@
 #include <array>
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <cmath>
+#include <map>
 #include <set>
+
+#include "host/report/quantile.hpp"
 
 namespace tagalong {
 namespace {
@@ -92,9 +95,26 @@ std::string grid(const Plot& plot, const Axis& x, const Axis& y) {
          label(-(kTop + kBottom) / 2, 13, "middle", plot.y_label, "transform=\"rotate(-90)\"");
 }
 
+std::string boxes(const char* colour, const std::vector<std::array<double, 2>>& points) {
+  std::map<double, std::vector<double>> columns;
+  for (const auto& [x, y] : points) {
+    if (std::isfinite(x + y)) columns[x].push_back(y);
+  }
+  std::string path;
+  for (const auto& [x, values] : columns) {
+    const auto at = [&](double share) { return quantile(values, share); };
+    path += fmt::format(
+        "M{0:.1f} {1:.1f}h-3h6h-3V{2:.1f}h-7V{4:.1f}h14V{2:.1f}H{0:.1f}M{0:.1f} {3:.1f}h-7h14"
+        "M{0:.1f} {4:.1f}V{5:.1f}h-3h6",
+        x, at(0), at(0.25), at(0.5), at(0.75), at(1));
+  }
+  return fmt::format(R"(<path d="{}" stroke="{}" stroke-width="1.3" fill="none"/>)", path, colour);
+}
+
 // One series through points of the picture. Bars rise from `base`.
 std::string marks(Style style, const char* colour, const std::vector<std::array<double, 2>>& points,
                   double base, double bar_width) {
+  if (style == Style::kBoxes) return boxes(colour, points);
   std::string line, spots, shapes;
   bool joined = false;
   for (const auto& [x, y] : points) {
@@ -151,7 +171,7 @@ std::string to_svg(const Plot& plot) {
     points.reserve(series.y.size());
     for (size_t i = 0; i < series.y.size(); ++i)
       points.push_back({x(series.x.at(i)) + shift, y(series.y[i])});
-    const char* colour = kPalette.at(colour_of(series) % kPalette.size());
+    const char* colour = palette_colour(colour_of(series));
     svg += marks(series.style, colour, points, y(0), bar_width);
     if (series.name.empty()) continue;
     const double key_y = legend_y - (series.style == Style::kBars ? 10 : 4);
@@ -159,10 +179,19 @@ std::string to_svg(const Plot& plot) {
     svg += label(kLeft + 28, legend_y, "start", series.name);
     legend_y += kLegendRow;
   }
+  if (plot.cursor) svg += cursor_svg(left, right, kLeft, kRight, kTop, kBottom);
   return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" viewBox="0 0 {0} {1}" )"
                      R"(font-family="sans-serif" font-size="12">{2}</svg>)",
                      kWidth, legend_y - 8, svg);
 }
+
+std::string cursor_svg(double low, double high, double left, double right, double top,
+                       double bottom) {
+  return fmt::format(R"(<path class="cursor" data-axis="{},{},{},{}" d="M0 {}V{}"/>)", low, high,
+                     left, right, top, bottom);
+}
+
+const char* palette_colour(size_t index) { return kPalette.at(index % kPalette.size()); }
 
 std::string escape_markup(std::string_view text) {
   return boost::property_tree::xml_parser::encode_char_entities(std::string(text));

@@ -7,7 +7,8 @@
 namespace tagalong {
 
 struct Series {
-  enum class Style { kLine, kDashed, kMarkedLine, kDots, kBars, kDiamonds };
+  // kBoxes shows the extremes, quartiles and median of the values at each x.
+  enum class Style { kLine, kDashed, kMarkedLine, kDots, kBars, kDiamonds, kBoxes };
 
   std::string name;  // in the legend, unless empty
   std::vector<double> x;
@@ -25,9 +26,16 @@ struct Plot {
   std::optional<std::pair<double, double>> y_range = {};
   // Names for x = 0, 1, 2... Bars and diamonds of one colour stand together beside the others.
   std::vector<std::string> categories = {};
+  bool cursor = false;  // see cursor_svg()
 };
 
 std::string to_svg(const Plot& plot);
+
+// An upright line of class "cursor", for a script to move: `low` is at `left`, `high` at `right`.
+std::string cursor_svg(double low, double high, double left, double right, double top,
+                       double bottom);
+// By its index, which wraps round.
+const char* palette_colour(size_t index);
 
 // For HTML and SVG alike.
 std::string escape_markup(std::string_view text);

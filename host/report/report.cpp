@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <openssl/evp.h>
 
-#include "host/io/images.hpp"
+#include <opencv2/imgcodecs.hpp>
 
 namespace tagalong {
 namespace {
@@ -49,6 +49,12 @@ std::string to_text(const Table& table) {
   return text;
 }
 
+std::string data_url(const cv::Mat& image, int quality) {
+  std::vector<uint8_t> bytes;
+  cv::imencode(".jpg", image, bytes, {cv::IMWRITE_JPEG_QUALITY, quality});
+  return "data:image/jpeg;base64," + base64({bytes.begin(), bytes.end()});
+}
+
 Report::Report(std::string_view title) : title_(title) {}
 
 void Report::heading(std::string_view text) { body_ += element("h2", text) + '\n'; }
@@ -66,8 +72,8 @@ void Report::table(const Table& table) {
 }
 
 void Report::picture(const cv::Mat& image, std::string_view caption) {
-  body_ += fmt::format("<figure><img alt=\"\" src=\"data:image/jpeg;base64,{}\">{}</figure>\n",
-                       base64(encode_image(image, ".jpg")), element("figcaption", caption));
+  body_ += fmt::format("<figure><img alt=\"\" src=\"{}\">{}</figure>\n", data_url(image),
+                       element("figcaption", caption));
 }
 
 std::string Report::html() const {
