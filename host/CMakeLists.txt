@@ -21,6 +21,8 @@ target_link_libraries(tagalong_host
   PRIVATE opencv_imgcodecs opencv_videoio indicators::indicators OpenSSL::Crypto
     embree assimp::assimp
     ${avformat} ${avcodec} ${avutil} ${swscale})
+tagalong_embed(tagalong_host ${CMAKE_CURRENT_SOURCE_DIR}/replay/player.html kPlayer
+  host/replay/player.hpp)
 
 include(${PROJECT_SOURCE_DIR}/cmake/scenarios.cmake)
 

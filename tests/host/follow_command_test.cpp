@@ -45,10 +45,18 @@ class Commands : public testing::Test {
   test::Scratch folder;
 };
 
-TEST_F(Commands, TheDemoFollowsTheFigureAndMeasuresItsRange) {
-  ASSERT_EQ(tagalong({"demo", "--out", folder.path()}).status, 0);
-  const auto log = lines_of(read_text(folder / "follow.jsonl"));
-  EXPECT_EQ(Source({folder / "follow.mp4"}).length(), log.size());
+TEST_F(Commands, FollowsADrawnFigureAndMeasuresItsRangeByStereo) {
+  // The room is empty at first, and the lens is covered for a second midway.
+  const DrawnWalk walk;
+  for (int index = 0; index < 360; ++index) {
+    const cv::Mat pair =
+        walk.stereo_pair(index < 20 ? Vector3{-1, 0, 0} : DrawnWalk::position(index), index);
+    write_image(folder / fmt::format("{}.png", index),
+                index >= 170 && index < 200 ? pair / 40 + 12 : pair);
+  }
+  const auto log = lines_of(tagalong({"follow", folder.path(), "--tracker", "pocket", "--format",
+                                      "stereo", "--stereo-offset", "0,0", "--baseline", "0.06"})
+                                .out);
   expect_span(log, 0, 19, false);
   expect_span(log, 170, 199, false);
   expect_span(log, 26, 169, true);

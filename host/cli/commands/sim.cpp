@@ -1,9 +1,10 @@
+#include "host/cli/asset_options.hpp"
 #include "host/cli/command.hpp"
 #include "host/cli/options.hpp"
 #include "host/cli/perceiver_options.hpp"
 #include "host/io/files.hpp"
 #include "host/io/json_text.hpp"
-#include "host/sim/flight.hpp"
+#include "host/replay/recorder.hpp"
 #include "host/sim/suite.hpp"
 
 namespace tagalong::cli {
@@ -23,7 +24,8 @@ struct SimOptions {
   SettingsOptions follow;
   std::optional<std::string> drone, camera;
   std::optional<float> fps, delay, drops;
-  fs::path bodies, backgrounds, log;
+  AssetOptions asset_folders;
+  FlightFiles files;
 
   void declare(CLI::App& app) {
     app.add_option("SCENARIO", names, "TOML files, or built-in scenarios by name; by default stroll")
@@ -33,7 +35,9 @@ struct SimOptions {
     app.add_option("--seed", seed, "The first seed")->check(between(0, 1e15));
     app.add_option("--seeds", seeds, "Flights of each scenario")->check(between(1, 1000));
     app.add_flag("--json", json, "Scores as JSON");
-    app.add_option("--log", log, "One flight's log: that of `follow`, with the truth");
+    app.add_option("--log", files.log, "One flight's log: that of `follow`, with the truth");
+    app.add_option("--video", files.video, "One flight, as the drone saw it and from outside");
+    app.add_option("--report", files.report, "An HTML page that plays one flight back");
     std::vector<std::string> trackers = kPerceiverNames;
     trackers.push_back(kIdealSensing);
     perceiver.declare(app, trackers);
@@ -52,8 +56,7 @@ struct SimOptions {
     app.add_option("--delay", delay, "Seconds from a capture to its sighting")
         ->check(between(0, 10));
     app.add_option("--drops", drops, "Share of frames that are lost")->check(between(0, 1));
-    app.add_option("--bodies", bodies, "A folder of glTF people, instead of the built-in ones");
-    app.add_option("--backgrounds", backgrounds, "A folder of photos for the walls");
+    asset_folders.declare(app);
   }
 
   std::vector<Scenario> scenarios() const {
@@ -87,26 +90,22 @@ struct SimOptions {
 
   void run() const {
     if (show) return show_built_in();
-    FlightOptions options{perceiver.choice(), noise};
+    const FlightOptions options{perceiver.choice(), noise};
     if (noise > 0 && options.perceiver.name != kIdealSensing)
       throw UsageError("--noise goes with --tracker ideal");
     std::vector<fs::path> inputs(names.begin(), names.end());
     inputs.insert(inputs.end(), {follow.file, perceiver.tracker.settings.model});
-    check_distinct({log}, inputs);
+    check_distinct({files.log, files.video, files.report}, inputs);
     const std::vector<Scenario> chosen = scenarios();
     const size_t each = seeds.value_or(suite ? kSuiteSeeds : 1);
-    if (!log.empty() && chosen.size() * each > 1) throw UsageError("--log takes a single flight");
-    const Assets assets(Share::kHeldOut, bodies, backgrounds);
+    if (files.any() && chosen.size() * each > 1)
+      throw UsageError("--log, --video and --report take a single flight");
+    const Assets assets = asset_folders.load(Share::kHeldOut);
 
-    std::optional<Output> lines;
-    if (!log.empty()) {
-      lines.emplace(log);
-      options.observer = [&](const Moment& now) { lines->write(json_text(now.log_entry(), -1)); };
-    }
     const SuiteScores scores(chosen, seed, each, [&](const Scenario& scenario, uint64_t its_seed) {
-      return fly(scenario, assets, its_seed, options);
+      return files.any() ? fly_recorded(scenario, assets, its_seed, options, files)
+                         : fly(scenario, assets, its_seed, options);
     });
-    if (lines) lines->commit();
     Output output({});
     output.write(json ? json_text(scores.json()) : to_text(scores.table()));
     output.commit();
