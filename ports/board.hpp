@@ -19,13 +19,14 @@ void print(const char* text);
 class HostFile {
  public:
   enum class Mode { kRead = 1, kWrite = 5 };
+  constexpr HostFile() = default;
   HostFile(const char* name, Mode mode);
 
   size_t read(void* data, size_t bytes) const;  // returns the bytes read
   void write(const void* data, size_t bytes) const;
 
  private:
-  uintptr_t handle_;
+  uintptr_t handle_ = 0;
 };
 
 // What the emulator put in the upper half of flash, beside the image: a word, then that many bytes.

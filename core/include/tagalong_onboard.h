@@ -16,14 +16,15 @@ extern "C" {
 
 /* It is checksummed, so it may be lost, damaged, delayed or repeated on its way. */
 typedef struct {
-  size_t size;
+  uint32_t size;
   uint8_t bytes[96];
 } tagalong_packet;
 
 typedef struct tagalong_eye tagalong_eye;
 
-/* `config->camera` describes frames as they arrive, which `quarter_turns` anticlockwise set upright.
- * The eye uses at most 90 by 70 degrees of them, shrunk to a focal length of 90 to 180 px. */
+/* `config->camera` describes frames as they arrive, which `quarter_turns` anticlockwise set
+ * upright. The eye uses at most 90 by 70 degrees of them, shrunk to a focal length of 90 to 180 px.
+ */
 size_t tagalong_eye_bytes(const tagalong_config* config, int quarter_turns);
 const char* tagalong_eye_create(const tagalong_config* config, int quarter_turns, void* workspace,
                                 size_t bytes, tagalong_eye** eye);
@@ -66,8 +67,8 @@ void tagalong_helm_add_state(tagalong_helm* helm, const tagalong_state* state);
 
 /* 10 to 100 times a second, whatever else happens. `*follow` is the operator's switch: when it goes
  * on, the helm takes the settings in `config`, whose perceiver must be tagalong_external, and then
- * steers from the first confirmed person. `permitted` says that the drone flies and the pilot is not
- * steering. When that ends, or the follower gives up, the helm turns the switch off. */
+ * steers from the first confirmed person. `permitted` says that the drone flies and the pilot is
+ * not steering. When that ends, or the follower gives up, the helm turns the switch off. */
 void tagalong_helm_tick(tagalong_helm* helm, const tagalong_config* config, uint32_t now_us,
                         int permitted, uint8_t* follow, tagalong_order* order);
 

@@ -52,7 +52,7 @@ void encode(const Message& message, tagalong_packet& packet) {
   const size_t size = 1 + write_fields(message, packet.bytes + 1);
   const uint32_t checksum = crc32(packet.bytes, size);
   __builtin_memcpy(packet.bytes + size, &checksum, sizeof checksum);
-  packet.size = size + sizeof checksum;
+  packet.size = static_cast<uint32_t>(size + sizeof checksum);
 }
 
 template <class Message>

@@ -52,9 +52,9 @@ GuidedSetpoint step_of(const FlightCommand& command, uint8_t aircraft, float lon
 }
 
 StereocamFollowMe follow_me_of(const Vector3& head) {
-  constexpr float kFocal = 117;   // px
-  constexpr float kColumn = 65;   // where the stock module neither turns
-  constexpr float kRow = 35;      // nor climbs
+  constexpr float kFocal = 117;  // px
+  constexpr float kColumn = 65;  // where the stock module neither turns
+  constexpr float kRow = 35;     // nor climbs
   constexpr float kPerMetre = 30;
   return {byte_of(kColumn - kFocal * head.y / head.x), byte_of(kRow - kFocal * head.z / head.x),
           byte_of(kPerMetre * length(level(head)))};

@@ -37,7 +37,7 @@ struct GuidedSetpoint {
 
 struct FlightParameters {
   static constexpr MessageClass kClass = MessageClass::kTelemetry;
-  static constexpr uint8_t kId = 147;  // ROTORCRAFT_FP
+  static constexpr uint8_t kId = 147;                      // ROTORCRAFT_FP
   static constexpr float kPositionUnit = 1.0F / (1 << 8);  // m
   static constexpr float kSpeedUnit = 1.0F / (1 << 19);    // m/s
   static constexpr float kAngleUnit = 1.0F / (1 << 12);    // rad

@@ -11,8 +11,9 @@ constexpr uint32_t kOldestStatusUs = 2'000'000;  // stock telemetry sends one ev
 tagalong_state in_c(const DroneState& state) {
   const Vector3& at = state.position;
   const Vector3& speed = state.velocity;
-  return {state.time_us, state.attitude.roll, state.attitude.pitch, state.attitude.yaw,
-          /*has_position=*/1, /*has_velocity=*/1, /*has_battery=*/0,
+  return {state.time_us,      state.attitude.roll,         state.attitude.pitch,
+          state.attitude.yaw,
+          /*has_position=*/1, /*has_velocity=*/1,          /*has_battery=*/0,
           {at.x, at.y, at.z}, {speed.x, speed.y, speed.z}, 0};
 }
 

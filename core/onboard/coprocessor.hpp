@@ -34,7 +34,7 @@ class Coprocessor {
   pprz::Parser parser_;
   uint32_t tick_us_ = 0;
   uint32_t status_us_ = 0;
-  int aircraft_ = -1;  // the first that it hears
+  int aircraft_ = -1;   // the first that it hears
   bool guided_ = true;  // so that starting, or restarting, in guided mode is no request to follow
   bool permitted_ = false;
   uint8_t follow_ = 0;

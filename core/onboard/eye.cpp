@@ -19,16 +19,21 @@ struct tagalong_eye {
 
 namespace {
 
-constexpr float kLeastFocal = 90;          // px, which is what the networks are trained at
-constexpr float kHalfWidth = 1;            // of the window, in focal lengths
+constexpr float kLeastFocal = 90;  // px, which is what the networks are trained at
+constexpr float kHalfWidth = 1;    // of the window, in focal lengths
 constexpr float kHalfHeight = 0.7F;
 constexpr int32_t kOldestBeaconUs = 500'000;
 constexpr int32_t kOldestAttitudeUs = 100'000;
 
 tagalong_camera turned(const tagalong_camera& raw) {
   const float* lens = raw.distortion;
-  return {raw.height, raw.width,          raw.fy, raw.fx,
-          raw.cy,     raw.width - raw.cx, {lens[0], lens[1], -lens[3], lens[2], lens[4]}};
+  return {raw.height,
+          raw.width,
+          raw.fy,
+          raw.fx,
+          raw.cy,
+          raw.width - raw.cx,
+          {lens[0], lens[1], -lens[3], lens[2], lens[4]}};
 }
 
 GreyView turned(const GreyView& raw) {
@@ -50,14 +55,16 @@ Span span_about(float centre, float reach, int size, int shrink) {
 // Fills in the eye's geometry, and changes `camera` to that of the picture that it makes.
 Status frame_window(tagalong_camera& camera, tagalong_eye& eye) {
   constexpr float kLongest = kMaxFrameSide;
-  if (!math::within(eye.quarter_turns, 0, 3)) return Status::refused("quarter turns must be 0 to 3");
+  if (!math::within(eye.quarter_turns, 0, 3))
+    return Status::refused("quarter turns must be 0 to 3");
   if (!math::within(camera.fx, 1.0F, kLongest) || !math::within(camera.fy, 1.0F, kLongest) ||
       !math::within<float>(camera.cx, 0, camera.width) ||
       !math::within<float>(camera.cy, 0, camera.height)) {
     return Status::refused("the camera's focal length or centre is wrong");
   }
   for (int turn = 0; turn < eye.quarter_turns; ++turn) camera = turned(camera);
-  const int shrink = math::max(math::floor_to_int(math::min(camera.fx, camera.fy) / kLeastFocal), 1);
+  const int shrink =
+      math::max(math::floor_to_int(math::min(camera.fx, camera.fy) / kLeastFocal), 1);
   const Span x = span_about(camera.cx, kHalfWidth * camera.fx, camera.width, shrink);
   const Span y = span_about(camera.cy, kHalfHeight * camera.fy, camera.height, shrink);
   eye.window = {static_cast<float>(x.start), static_cast<float>(y.start),
@@ -71,7 +78,8 @@ Status frame_window(tagalong_camera& camera, tagalong_eye& eye) {
   return {};
 }
 
-const char* lay_out(tagalong_config config, int quarter_turns, Arena& arena, tagalong_eye** result) {
+const char* lay_out(tagalong_config config, int quarter_turns, Arena& arena,
+                    tagalong_eye** result) {
   tagalong_eye eye{};
   eye.raw_width = config.camera.width;
   eye.raw_height = config.camera.height;
@@ -142,7 +150,8 @@ const char* tagalong_eye_look(tagalong_eye* eye, const tagalong_frame* frame,
 
   deck::Beacon helm;
   const auto since = static_cast<int32_t>(static_cast<uint32_t>(frame->time_us) - beacon_us);
-  const bool timed = deck::decode(*beacon, helm) && math::within(since, -kOldestBeaconUs, kOldestBeaconUs);
+  const bool timed =
+      deck::decode(*beacon, helm) && math::within(since, -kOldestBeaconUs, kOldestBeaconUs);
   view.time_us = eye->time_us = unwrapped(static_cast<uint32_t>(frame->time_us), eye->time_us);
   view.has_attitude = timed && helm.has_attitude != 0 && math::abs(since) < kOldestAttitudeUs;
   view.attitude = {helm.roll, helm.pitch, helm.yaw};

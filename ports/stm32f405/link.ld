@@ -6,7 +6,7 @@ MEMORY {
 ENTRY(reset)
 
 SECTIONS {
-  .text : { flash_start = .; KEEP(*(.vectors)) *(.text*) *(.rodata*) } > FLASH
+  .text : { flash_start = .; KEEP(*(.vectors)) KEEP(*(.interrupts)) *(.text*) *(.rodata*) } > FLASH
   .ARM.exidx : { *(.ARM.exidx*) } > FLASH
   .init_array : { KEEP(*(.preinit_array* .init_array*)) } > FLASH
   .data : ALIGN(8) { data_start = .; *(.data*) . = ALIGN(8); data_end = .; } > RAM AT > FLASH

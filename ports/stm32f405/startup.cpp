@@ -1,4 +1,5 @@
 #include "ports/board.hpp"
+#include "ports/stm32f405/peripheral.hpp"
 
 extern "C" uint32_t stack_top[];
 extern "C" [[noreturn]] void reset();
@@ -13,10 +14,6 @@ constexpr uintptr_t kTimerCount = 0x40000024;
 constexpr uintptr_t kTimerPrescaler = 0x40000028;
 constexpr uintptr_t kTimerReload = 0x4000002C;
 
-volatile uint32_t& peripheral(uintptr_t address) {
-  return *reinterpret_cast<volatile uint32_t*>(address);  // NOLINT(performance-no-int-to-ptr)
-}
-
 [[noreturn]] void fault() {
   print("processor fault\n");
   exit(1);
@@ -24,7 +21,7 @@ volatile uint32_t& peripheral(uintptr_t address) {
 
 struct Vectors {
   const void* stack;
-  void (*handlers[6])();
+  void (*handlers[15])();  // an image's section .interrupts follows
 };
 [[gnu::used, gnu::section(".vectors")]] constexpr Vectors kVectors{
     stack_top, {reset, fault, fault, fault, fault, fault}};

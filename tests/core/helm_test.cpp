@@ -129,7 +129,8 @@ TEST_F(Helm, StaysWithinItsLimitsOnNonsenseWithAGoodChecksum) {
   start_following();
   deliver = [&](tagalong_packet packet) {
     const size_t body = packet.size - sizeof(uint32_t);
-    for (int i = 0; i < 3; ++i) packet.bytes[1 + random() % (body - 1)] = random() % 2 ? 255 : random();
+    for (int i = 0; i < 3; ++i)
+      packet.bytes[1 + random() % (body - 1)] = random() % 2 ? 255 : random();
     const uint32_t checksum = crc32(packet.bytes, body);
     std::memcpy(packet.bytes + body, &checksum, sizeof checksum);
     add(packet);

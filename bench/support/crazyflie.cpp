@@ -1,0 +1,43 @@
+#include "bench/support/crazyflie.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "host/io/error.hpp"
+#include "host/sim/drawn_walk.hpp"
+
+namespace tagalong::bench {
+
+CrazyflieRun run_crazyflie() {
+  using workload::DeckInput;
+  const DrawnWalk walk;
+
+  const tagalong_config config = workload::deck_config();
+  std::vector<uint8_t> memory(tagalong_eye_bytes(&config, 0));
+  tagalong_eye* eye = nullptr;
+  if (const char* refusal = tagalong_eye_create(&config, 0, memory.data(), memory.size(), &eye)) {
+    throw Error("the deck: {}", refusal);
+  }
+  workload::HoveringHelm helm;
+  std::vector<DeckInput> inputs(30);
+  CrazyflieRun run;
+  for (DeckInput& input : inputs) {
+    input.time_us = helm.now_us;
+    input.beacon = helm.order.beacon;
+    cv::Mat frame(DeckInput::kHeight, DeckInput::kWidth, CV_8U, input.pixels);
+    // Enlarged to the deck's focal length, it fills the middle.
+    cv::Mat middle;
+    cv::resize(walk.picture({1.8F, 0.3F, 0}, helm.now_us / workload::kDeckFrameUs), middle,
+               {200, 150});
+    cv::copyMakeBorder(middle, frame, 47, 47, 62, 62, cv::BORDER_REPLICATE);
+    run.on_host.push_back(helm.tick(workload::look(eye, input)));
+  }
+  run.deck = run_firmware(
+      Chip::kRv32imc, "deck",
+      {reinterpret_cast<const char*>(inputs.data()), inputs.size() * sizeof(DeckInput)},
+      sizeof(tagalong_packet));
+  run.helm =
+      run_firmware(Chip::kCortexM4, "helm", run.deck.result_bytes, sizeof(workload::HelmOutput));
+  return run;
+}
+
+}  // namespace tagalong::bench
