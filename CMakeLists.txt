@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(tagalong VERSION 0.1.0 LANGUAGES C CXX)
+include(cmake/version.cmake)
+project(tagalong VERSION ${TAGALONG_VERSION} LANGUAGES C CXX)
+
+# Inside another project, or for a board, the default is the core alone.
+include(CMakeDependentOption)
+cmake_dependent_option(TAGALONG_HOST "Build the tagalong program and the Python module"
+  ${PROJECT_IS_TOP_LEVEL} "NOT TAGALONG_BOARD" OFF)
+option(TAGALONG_LEARNING "With them, build tagalong-learn, the tests and the benchmarks" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,11 +20,15 @@ add_subdirectory(core)
 if(TAGALONG_BOARD)
   add_subdirectory(ports)
   add_subdirectory(bench/mcu)
-else()
+elseif(TAGALONG_HOST)
+  add_subdirectory(host)
+  add_subdirectory(python)
+endif()
+
+if(TAGALONG_HOST AND TAGALONG_LEARNING)
   # Installing a cross compiler or an emulator makes the next build look for them again.
   file(GLOB cross_tools CONFIGURE_DEPENDS /usr/bin/*-g++ /usr/bin/qemu-*)
   enable_testing()
-  add_subdirectory(host)
   add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

@@ -33,4 +33,4 @@ target_link_libraries(tagalong-bench PRIVATE
   opencv_calib3d opencv_objdetect opencv_tracking opencv_video)
 
 add_custom_target(benchmarks ALL)
-add_dependencies(benchmarks tagalong-bench firmware programs)
+add_dependencies(benchmarks tagalong-bench firmware programs python)

@@ -26,7 +26,11 @@ tagalong_embed(tagalong_host ${CMAKE_CURRENT_SOURCE_DIR}/replay/player.html kPla
 
 include(${PROJECT_SOURCE_DIR}/cmake/scenarios.cmake)
 
-add_subdirectory(learn)
+if(TAGALONG_LEARNING)
+  add_subdirectory(learn)
+else()
+  add_subdirectory(learn/augment)
+endif()
 add_subdirectory(cli)
 
 # The Python module links these. Without the option, calls within them could not be inlined.

@@ -63,3 +63,10 @@ function(add_arm_tests processor triplet cpu)
 endfunction()
 add_arm_tests(arm arm-linux-gnueabihf cortex-a9)
 add_arm_tests(aarch64 aarch64-linux-gnu cortex-a53 -DTAGALONG_HIGHWAY_HEADERS=${highway_headers})
+
+find_package(Python REQUIRED)
+add_test(NAME python.module COMMAND Python::Interpreter -m pytest -q -rs -p no:cacheprovider
+  ${CMAKE_CURRENT_SOURCE_DIR}/python)
+set_tests_properties(python.module PROPERTIES
+  ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;OMP_NUM_THREADS=1"
+  SKIP_REGULAR_EXPRESSION "\n[0-9]+ passed, [0-9]+ skipped")

@@ -13,10 +13,16 @@ target_link_libraries(tagalong_commands PUBLIC tagalong_commanding)
 
 add_executable(tagalong handover.cpp)
 target_link_libraries(tagalong PRIVATE tagalong_commands)
+install(TARGETS tagalong)
+
+if(NOT TAGALONG_LEARNING)
+  return()
+endif()
 
 # tagalong-learn is the same program plus the learning commands and their slow-loading libraries.
 file(GLOB learning CONFIGURE_DEPENDS learning/*.cpp)
 add_executable(tagalong-learn ${learning})
 target_link_libraries(tagalong-learn PRIVATE tagalong_commands tagalong_learning)
+install(TARGETS tagalong-learn)
 
 add_custom_target(programs DEPENDS tagalong tagalong-learn)

@@ -72,7 +72,10 @@ void hand_over() {
   const auto program =
       std::filesystem::canonical("/proc/self/exe").parent_path() / "tagalong-learn";
   execv(program.c_str(), program_arguments);
-  throw Error("{}: {}; this command needs it", program.string(), std::strerror(errno));
+  throw Error(
+      "{}: {}; this command needs it. pip leaves it out, with LibTorch and ONNX Runtime: use ./run "
+      "in a checkout",
+      program.string(), std::strerror(errno));
 }
 
 }  // namespace tagalong::cli

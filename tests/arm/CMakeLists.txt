@@ -21,3 +21,5 @@ target_compile_definitions(core_tests PRIVATE TAGALONG_EMULATED)
 target_compile_options(core_tests PRIVATE -Og)
 target_link_libraries(core_tests PRIVATE tagalong::core googletest)
 target_link_options(core_tests PRIVATE -static)
+# Some tests derive from its classes.
+target_compile_options(tagalong_core PRIVATE -frtti)

@@ -1,0 +1,1 @@
+set(TAGALONG_VERSION 0.1.0)
