@@ -6,6 +6,7 @@ find_package(indicators REQUIRED GLOBAL)
 find_package(OpenSSL REQUIRED GLOBAL COMPONENTS Crypto)
 find_package(embree 4 REQUIRED GLOBAL)
 find_package(assimp REQUIRED GLOBAL)
+include(${PROJECT_SOURCE_DIR}/cmake/mavlink.cmake)
 
 find_library(avformat avformat REQUIRED)
 find_library(avcodec avcodec REQUIRED)
@@ -23,6 +24,10 @@ target_link_libraries(tagalong_host
     ${avformat} ${avcodec} ${avutil} ${swscale})
 tagalong_embed(tagalong_host ${CMAKE_CURRENT_SOURCE_DIR}/replay/player.html kPlayer
   host/replay/player.hpp)
+# Only these files see the generated headers.
+add_dependencies(tagalong_host mavlink_headers)
+set_source_files_properties(link/mavlink.cpp link/mavlink_stand_in.cpp
+  PROPERTIES COMPILE_OPTIONS "-isystem;${mavlink_folder}")
 
 include(${PROJECT_SOURCE_DIR}/cmake/scenarios.cmake)
 

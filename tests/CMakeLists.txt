@@ -23,6 +23,16 @@ target_compile_options(sanitized_core PUBLIC ${sanitizers} -O1 -g1)
 target_link_options(sanitized_core PUBLIC ${sanitizers})
 add_tests(core sanitized_core)
 
+# So do the links' protocols, which need no socket, in simulated time.
+set(protocols autopilot cpx crazyflie crazyflie_log crazyflie_stand_in mavlink mavlink_stand_in
+  paparazzi paparazzi_stand_in platforms preflight steering steps url ../io/text ../io/files
+  ../io/interrupt)
+list(TRANSFORM protocols REPLACE ".+" "${PROJECT_SOURCE_DIR}/host/link/\\0.cpp")
+add_library(sanitized_links STATIC ${protocols})
+set_target_properties(sanitized_links PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(sanitized_links PUBLIC sanitized_core fmt::fmt PRIVATE mavlink::headers)
+add_tests(link sanitized_links)
+
 add_executable(use_core data/use_core.c)
 set_target_properties(use_core PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_compile_options(use_core PRIVATE -pedantic-errors)

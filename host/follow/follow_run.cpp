@@ -15,7 +15,8 @@ FollowRun::FollowRun(Perceiver& perceiver, const FollowSettings& settings, const
   if (!video.empty()) video_.emplace(video, fps);
 }
 
-std::string FollowRun::step(const Capture& capture) {
+std::string FollowRun::step(const Capture& capture, const std::optional<DroneState>& drone) {
+  if (drone) follower_.add_state(*drone);
   Frame frame = capture.frame;
   frame.time_us = std::llround(capture.time * 1e6);
   const Sighting sighting = follower_.add_frame(perceiver_, frame);
@@ -23,7 +24,7 @@ std::string FollowRun::step(const Capture& capture) {
   if (video_) video_->write(annotate(capture.frame.image, sighting, guidance, settings_));
   ++frames_;
   tracked_ += guidance.state == FollowState::kTracking ? 1 : 0;
-  return log_line(capture, sighting, guidance);
+  return log_line(capture, sighting, guidance, drone);
 }
 
 std::string FollowRun::finish() {

@@ -16,7 +16,7 @@ class FollowRun {
             double fps);
 
   // Returns the frame's line of the log.
-  std::string step(const Capture& capture);
+  std::string step(const Capture& capture, const std::optional<DroneState>& drone = {});
   // Completes the video, and returns a line on how the frames were spent.
   std::string finish();
 

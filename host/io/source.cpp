@@ -8,6 +8,8 @@
 #include "host/io/images.hpp"
 #include "host/io/interrupt.hpp"
 #include "host/io/video_decoder.hpp"
+#include "host/link/deck.hpp"
+#include "host/link/recorded.hpp"
 
 namespace tagalong {
 namespace {
@@ -33,7 +35,11 @@ class ImageDecoder : public Decoder {
 
 std::unique_ptr<Decoder> open_decoder(const SourceOptions& options) {
   const fs::path path = options.name;
-  if (fs::is_directory(path)) return std::make_unique<ImageDecoder>(list_images(path), options.fps);
+  if (link::is_deck_name(options.name))
+    return link::open_deck_camera(link::parse_url(options.name), options.fps);
+  if (fs::is_directory(path))
+    return link::with_recorded_times(
+        path, std::make_unique<ImageDecoder>(list_images(path), options.fps));
   if (is_camera_name(options.name)) return open_camera(options.name, options.fps);
   if (!fs::exists(path) && options.name.find("://") == std::string::npos)
     throw Error("{}: no such file or folder", path);

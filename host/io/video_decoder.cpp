@@ -40,6 +40,10 @@ class VideoDecoder : public Decoder {
     length = stream_->nb_frames;
     const double stated_fps = av_q2d(stream_->avg_frame_rate);
     fps = stated_fps > 0 && stated_fps <= 1000 ? stated_fps : default_fps;
+    // A URL that has a duration names a recording, which must not pass for a camera.
+    if (live && length == 0 && container_->duration > 0)
+      length =
+          std::llround(std::ceil(fps * static_cast<double>(container_->duration) / AV_TIME_BASE));
   }
 
   bool decode(Capture& capture) override {

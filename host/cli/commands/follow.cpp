@@ -1,8 +1,10 @@
 #include "host/cli/command.hpp"
 #include "host/cli/each_frame.hpp"
+#include "host/cli/link_options.hpp"
 #include "host/cli/options.hpp"
 #include "host/cli/perceiver_options.hpp"
 #include "host/follow/follow_run.hpp"
+#include "host/link/recorded.hpp"
 
 namespace tagalong::cli {
 namespace {
@@ -18,6 +20,7 @@ struct FollowOptions {
   float baseline = 0;
   fs::path log;
   fs::path video;
+  link::LinkOptions link;
   CLI::App* app = nullptr;
 
   void declare(CLI::App& command) {
@@ -26,6 +29,7 @@ struct FollowOptions {
     add_camera_options(*app, camera);
     app->add_option("--log", log, "A line of JSON for each frame; by default standard output");
     app->add_option("--video", video, "An annotated video");
+    add_steering_options(*app, link);
     finder.declare(*app);
     declare_range();
     follow.declare(*app);
@@ -78,10 +82,13 @@ struct FollowOptions {
   }
 
   void fly(Source& frames, Perceiver& perceiver, const FollowSettings& settings) const {
+    if (link.url) return link::fly(link, frames, source, perceiver, settings, {log, video});
+    const link::RecordedStates states(source.name);
     Output output(log);
     FollowRun run(perceiver, settings, video, frames.fps());
     write_each_frame(
-        frames, output, "follow", [&](const Capture& capture) { return run.step(capture); },
+        frames, output, "follow",
+        [&](const Capture& capture) { return run.step(capture, states.at(capture)); },
         [&] { fmt::print(stderr, "{}\n", run.finish()); });
   }
 };

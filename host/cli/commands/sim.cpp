@@ -4,6 +4,8 @@
 #include "host/cli/perceiver_options.hpp"
 #include "host/io/files.hpp"
 #include "host/io/json_text.hpp"
+#include "host/link/flight.hpp"
+#include "host/link/serve.hpp"
 #include "host/replay/recorder.hpp"
 #include "host/sim/suite.hpp"
 
@@ -26,9 +28,11 @@ struct SimOptions {
   std::optional<float> fps, delay, drops;
   AssetOptions asset_folders;
   FlightFiles files;
+  std::vector<std::string> served;
 
   void declare(CLI::App& app) {
-    app.add_option("SCENARIO", names, "TOML files, or built-in scenarios by name; by default stroll")
+    app.add_option("SCENARIO", names,
+                   "TOML files, or built-in scenarios by name; by default stroll")
         ->default_str("");
     app.add_flag("--suite", suite, "Fly every built-in scenario, or those named, with 3 seeds");
     app.add_flag("--show", show, "Print a built-in scenario's file, or list them all");
@@ -45,6 +49,12 @@ struct SimOptions {
         ->check(between(0, 10));
     follow.declare(app);
     declare_world(app);
+    app.add_option(
+           "--serve", served,
+           "Play a drone or its camera in real time, for `follow --link`; see docs/links.md")
+        ->allow_extra_args(false)
+        ->default_str("")
+        ->excludes("--suite", "--seeds", "--log", "--video", "--report", "--tracker");
   }
 
   void declare_world(CLI::App& app) {
@@ -63,7 +73,8 @@ struct SimOptions {
     const FollowSettings settings = follow.settings();
     std::vector<Scenario> chosen;
     for (const std::string& name : names) chosen.push_back(load_scenario(name, settings));
-    if (names.empty()) chosen = suite ? load_suite(settings) : std::vector{load_scenario("stroll", settings)};
+    if (names.empty())
+      chosen = suite ? load_suite(settings) : std::vector{load_scenario("stroll", settings)};
     for (Scenario& scenario : chosen) {
       scenario.follow = follow.overriding(scenario.follow);
       scenario.drone.model = drone.value_or(scenario.drone.model);
@@ -83,13 +94,26 @@ struct SimOptions {
       output.write(text);
       return output.commit();
     }
-    if (!names.empty()) throw UsageError("--show takes one built-in scenario, or none to list them");
+    if (!names.empty())
+      throw UsageError("--show takes one built-in scenario, or none to list them");
     for (const auto& row : list) output.write(fmt::format("{:<20}{}\n", row[0], row[1]));
     output.commit();
   }
 
+  void serve() const {
+    std::vector<link::Url> urls;
+    urls.reserve(served.size());
+    for (const std::string& text : served)
+      urls.push_back(link::parse_url(text, link::Side::kDrone));
+    if (names.size() > 1) throw UsageError("--serve takes one scenario");
+    Scenario scenario = scenarios().front();
+    scenario.camera.delay = delay.value_or(link::LinkOptions().camera_delay);
+    link::serve(urls, scenario, asset_folders.load(Share::kHeldOut), seed, json);
+  }
+
   void run() const {
     if (show) return show_built_in();
+    if (!served.empty()) return serve();
     const FlightOptions options{perceiver.choice(), noise};
     if (noise > 0 && options.perceiver.name != kIdealSensing)
       throw UsageError("--noise goes with --tracker ideal");
