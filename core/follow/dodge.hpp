@@ -15,10 +15,11 @@ class Dodge {
   Vector2 refuge() const { return refuge_; }
 
  private:
-  bool threatened(const Situation& now, const Airspace& airspace) const;
+  const Neighbour* threat(const Situation& now, const Airspace& airspace) const;
 
   float remaining_ = 0;  // s
   Vector2 refuge_;
+  float regret_ = 0;  // how much better the other side of the threat has looked lately
 };
 
 }  // namespace tagalong

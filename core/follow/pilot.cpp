@@ -7,6 +7,9 @@ using Task = Situation::Task;
 
 constexpr float kLongestRamp = 0.1F;     // s of acceleration that one tick may add
 constexpr float kYawAcceleration = 10;   // rad/s^2
+constexpr float kLead = 0.7F;  // of the velocity that is missing
+constexpr float kDodgeGain = 3;  // m/s for each m
+constexpr float kMostSideways = 0.7F;  // of the closing speed, to keep to a path
 constexpr float kGoingRoundSpeed = 1.2F;  // m/s
 
 // The speed round the person, anticlockwise, that brings the drone to the mode's side of them.
@@ -19,6 +22,15 @@ float speed_round(const Situation& now, const FollowSettings& settings) {
   if (settings.mode == FollowMode::kBeside) goal = from_front < 0 ? -math::kPi / 2 : math::kPi / 2;
   return limited(settings.position_gain * settings.distance * wrapped(goal - from_front),
                  kGoingRoundSpeed);
+}
+
+// Whether it is about to be well inside its distance, and `change` would take it away from the person.
+bool is_overrunning(const Situation& now, const FollowSettings& settings, Vector2 change) {
+  const Neighbour& target = now.target;
+  const Vector2 toward = unit(target.offset);
+  const float closing = target.closing_speed() + dot(now.velocity, toward);
+  return dot(change, toward) < 0 && closing > 0 &&
+         length(target.offset) - 2 * Situation::kResponse * closing < 0.8F * settings.distance;
 }
 
 // The rate of climb that the mode wants, and the most that is safe either way.
@@ -82,7 +94,7 @@ void Pilot::note_ground(const Situation& now) {
 }
 
 Vector2 Pilot::wanted_velocity(const Situation& now, const FollowSettings& settings) const {
-  if (dodge_.active()) return 3 * (dodge_.refuge() - now.stopping_place());
+  if (dodge_.active()) return kDodgeGain * (dodge_.refuge() - now.stopping_place());
   if (now.task != Task::kFollow || settings.mode == FollowMode::kTurn) return {};
   const Neighbour& target = now.target;
   const Vector2 toward = unit(target.offset);
@@ -99,9 +111,9 @@ Vector2 Pilot::wanted_velocity(const Situation& now, const FollowSettings& setti
     sideways = dot(pace, side) - speed_round(now, settings);
   } else if (now.has_position) {
     // Any way that changes the range will do, so it takes the one that has been crossed.
-    const Vector2 way = closing > 0 ? way_along(ground_.walked, now.place, toward)
-                                    : way_along(ground_.flown, now.place, -1 * toward);
-    sideways = closing * limited(dot(way, side) / dot(way, toward), 1.2F);
+    const Vector2 way = closing > 0 ? way_along(ground_.walked, now.stopping_place(), toward)
+                                    : way_along(ground_.flown, now.stopping_place(), -1 * toward);
+    sideways = closing * limited(dot(way, side) / dot(way, toward), kMostSideways);
   }
   const float spare = settings.max_speed * settings.max_speed - closing * closing;
   return closing * toward + limited(sideways, math::sqrt(math::max(spare, 0.0F))) * side;
@@ -142,13 +154,17 @@ FlightCommand Pilot::steer(Situation& now, const FollowSettings& settings, Reaso
 
   if (dodge_.active()) reason = Reason::kDodging;
   const SpeedLimits limits(now, airspace, dodge_.active());
-  const Vector2 wanted = limited(
-      limits.steer(limited(wanted_velocity(now, settings), settings.max_speed), reason),
-      settings.max_speed);
+  Vector2 wanted =
+      limits.steer(limited(wanted_velocity(now, settings), settings.max_speed), reason);
+  // Asking for more than is missing shortens the autopilot's lag.
+  if (now.has_position) wanted = wanted + kLead * (wanted - now.velocity);
+  wanted = limited(wanted, settings.max_speed);
   const Climb climb(now, settings, reason);
 
   float acceleration = settings.max_acceleration;
-  if (now.has_attitude && (dodge_.active() || limits.demands_escape(velocity_))) {
+  if (now.has_attitude && 
+      (dodge_.active() || limits.demands_escape(velocity_) ||
+       is_overrunning(now, settings, wanted - velocity_))) {
     acceleration = math::max(acceleration, settings.escape_acceleration);
     if (!dodge_.active()) reason = Reason::kTooClose;
   }

@@ -33,16 +33,16 @@ void WalkFilter::predict(float elapsed, float agility) {
   }
 }
 
-float WalkFilter::variance(int first, Vector2 axis) const {
-  const float* x = covariance_[first] + first;
-  const float* y = covariance_[first + 1] + first;
+float WalkFilter::variance(Vector2 axis) const {
+  const float* x = covariance_[0];
+  const float* y = covariance_[1];
   return math::max(dot(axis, {dot(axis, {x[0], x[1]}), dot(axis, {y[0], y[1]})}), 0.0F);
 }
 
 float WalkFilter::surprise(const Fix& fix, float slack) const {
   const auto along = [&](Vector2 axis, float error) {
     const float apart = dot(axis, fix.place - place());
-    return apart * apart / (variance(0, axis) + error * error + slack * slack);
+    return apart * apart / (variance(axis) + error * error + slack * slack);
   };
   return along(fix.ray, fix.along_error) + along(left_of(fix.ray), fix.across_error);
 }
@@ -50,7 +50,7 @@ float WalkFilter::surprise(const Fix& fix, float slack) const {
 void WalkFilter::correct_along(Vector2 axis, Vector2 seen, float error) {
   float shared[4];
   for (int i = 0; i < 4; ++i) shared[i] = dot(axis, {covariance_[i][0], covariance_[i][1]});
-  const float weight = 1 / (variance(0, axis) + error * error);
+  const float weight = 1 / (variance(axis) + error * error);
   const float innovation = dot(axis, seen - place());
   for (int i = 0; i < 4; ++i) {
     state_[i] += weight * shared[i] * innovation;

@@ -24,10 +24,9 @@ class WalkFilter {
 
   Vector2 place() const { return {state_[0], state_[1]}; }
   Vector2 velocity() const { return {state_[2], state_[3]}; }
-  float speed_variance(Vector2 axis) const { return variance(2, axis); }
 
  private:
-  float variance(int first, Vector2 axis) const;
+  float variance(Vector2 axis) const;
   void correct_along(Vector2 axis, Vector2 seen, float error);
 
   float state_[4] = {};

@@ -59,6 +59,35 @@ TEST_F(CInterface, AdaptiveTrackersTurnLeftAfterABoxThatMovesLeft) {
   }
 }
 
+TEST_F(CInterface, FliesOnSightingsFromAnotherChipAndHoversWhenTheyStop) {
+  config = tagalong_default_config(&tagalong_external, 0, 0, 60);
+  EXPECT_LT(tagalong_workspace_bytes(&config), 3200U);
+  ASSERT_STREQ(create(), nullptr);
+  int64_t time_us = 0;
+  const auto fly = [&](int ticks, bool seen) {
+    for (int tick = 0; tick < ticks; ++tick) {
+      time_us += 20000;
+      const tagalong_state state{time_us, 0, 0, 0, 1, 0, 0, {0, 0, 1.5F}, {}, 0};
+      const tagalong_sighting sighting{
+          time_us, 1, 1, {3 + 1e-8F * time_us, 1, 0}, TAGALONG_RANGE_FROM_NETWORK, NAN, 0, {}};
+      EXPECT_STREQ(tagalong_add_state(follower, &state), nullptr);
+      EXPECT_STREQ(seen ? tagalong_add_sighting(follower, &sighting) : nullptr, nullptr);
+      EXPECT_STREQ(tagalong_tick(follower, time_us, &result), nullptr);
+    }
+  };
+  fly(1, true);
+  EXPECT_THAT(tagalong_engage(follower), HasSubstr("not confirmed"));
+  fly(5, true);
+  EXPECT_STREQ(result.reason, "disengaged");
+  ASSERT_STREQ(tagalong_engage(follower), nullptr);
+  fly(20, true);
+  EXPECT_GT(result.forward, 0.5);
+  EXPECT_GT(result.yaw_rate, 0.5);
+  fly(24, false);
+  EXPECT_EQ(result.forward, 0);
+  EXPECT_STREQ(result.reason, "stale_frames");
+}
+
 TEST_F(CInterface, RefusesWhatItCannotRunAndSaysWhy) {
   const tagalong_config good = config;
   EXPECT_STREQ(create(), nullptr);
