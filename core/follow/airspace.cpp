@@ -30,7 +30,8 @@ SpeedLimits::SpeedLimits(const Situation& now, const Airspace& airspace, bool do
   add_people(now, clearance(airspace.settings), dodging);
   if (now.task == Situation::Task::kFollow && now.trust < 1)
     add(unit(now.target.offset), now.trust * airspace.settings.max_speed, Reason::kDoubtful);
-  if (!airspace.declared_clear()) add_ground(now, airspace, dodging);
+  // A refuge is within the blind limit already, and the way there must not be barred.
+  if (!airspace.declared_clear() && !dodging) add_ground(now, airspace);
   if (now.has_position) add_fence(now, airspace);
 }
 
@@ -52,13 +53,13 @@ void SpeedLimits::add_people(const Situation& now, float clearance, bool dodging
   }
 }
 
-void SpeedLimits::add_ground(const Situation& now, const Airspace& airspace, bool dodging) {
+void SpeedLimits::add_ground(const Situation& now, const Airspace& airspace) {
   const Vector2 stop = now.stopping_place();
   const Vector2 astray = stop - airspace.ground.nearest(stop);
   // The line of sight is clear, since the person is seen along it.
-  const bool in_sight = now.task == Situation::Task::kFollow && !dodging &&
+  const bool in_sight = now.task == Situation::Task::kFollow &&
                         dot(unit(astray), unit(now.target.offset)) > 0.5F;
-  const float spare = (dodging ? 1 : kRetreatShare) * airspace.settings.max_blind - length(astray);
+  const float spare = kRetreatShare * airspace.settings.max_blind - length(astray);
   if (!in_sight && length(astray) > 0.25F)
     add(unit(astray), math::max(kEdgeGain * spare, 0.0F), Reason::kBlindLimit);
 }

@@ -47,7 +47,7 @@ class SpeedLimits {
 
   void add(Vector2 way, float speed, Reason reason) { limits_[count_++] = {way, speed, reason}; }
   void add_people(const Situation& now, float clearance, bool dodging);
-  void add_ground(const Situation& now, const Airspace& airspace, bool dodging);
+  void add_ground(const Situation& now, const Airspace& airspace);
   void add_fence(const Situation& now, const Airspace& airspace);
   Vector2 project(Vector2 velocity, float least_speed, Reason& reason) const;
 

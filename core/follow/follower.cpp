@@ -18,12 +18,13 @@ uint32_t fingerprint_of(const Sighting& sighting) {
 
 // A live sensor's noise, or any motion, changes some of these pixels.
 uint32_t fingerprint_of(const GreyView& image) {
-  constexpr int kSamples = 24;
+  constexpr int kLines = 8;  // each way
   uint32_t hash = 1;
-  for (int row = 0; row < kSamples; ++row) {
-    const int y = (2 * row + 1) * image.height / (2 * kSamples);
-    for (int column = 0; column < kSamples; ++column)
-      hash = hash * 31 + image.at((2 * column + 1) * image.width / (2 * kSamples), y);
+  for (int line = 0; line < kLines; ++line) {
+    const int row = (2 * line + 1) * image.height / (2 * kLines);
+    const int column = (2 * line + 1) * image.width / (2 * kLines);
+    for (int x = 0; x < image.width; ++x) hash = hash * 31 + image.at(x, row);
+    for (int y = 0; y < image.height; ++y) hash = hash * 31 + image.at(column, y);
   }
   return hash;
 }

@@ -30,7 +30,7 @@ bool is_overrunning(const Situation& now, const FollowSettings& settings, Vector
   const Vector2 toward = unit(target.offset);
   const float closing = target.closing_speed() + dot(now.velocity, toward);
   return dot(change, toward) < 0 && closing > 0 &&
-         length(target.offset) - 2 * Situation::kResponse * closing < 0.8F * settings.distance;
+         length(target.offset) - 2 * Situation::kResponse * closing < 0.85F * settings.distance;
 }
 
 // The rate of climb that the mode wants, and the most that is safe either way.
