@@ -12,9 +12,8 @@ Figures over_suite(const SuiteScores::Flight& flight) {
   const SuiteScores scores(load_suite(), 1, kSeeds, flight);
   const Figures all = scores.total().json();
   Figures row;
-  for (const char* key :
-       {"flights", "contacts", "min_distance_m", "position_error_median_m",
-        "heading_error_median_deg", "in_view_share", "wrong_person_share"})
+  for (const char* key : {"flights", "contacts", "min_distance_m", "position_error_median_m",
+                          "heading_error_median_deg", "in_view_share", "wrong_person_share"})
     row[key] = all[key];
   row["walking_position_error_median_m"] = scores.walking().json()["position_error_median_m"];
   return row;

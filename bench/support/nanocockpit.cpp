@@ -51,7 +51,8 @@ class NanoCockpit : public Aviator {
     Odometry::Pose then;
     if (!sighting.found || !odometry_.pose_at(frame.time_us, then)) return;
     const float elapsed = captured_us_ ? seconds_between(*captured_us_, frame.time_us) : 0;
-    const Vector2 place = level(then.position) + turned(level(sighting.position), then.attitude.yaw);
+    const Vector2 place =
+        level(then.position) + turned(level(sighting.position), then.attitude.yaw);
     x_.update(place.x, elapsed);
     y_.update(place.y, elapsed);
     heading_.update(then.attitude.yaw + sighting.facing + math::kPi, elapsed, true);
@@ -89,7 +90,8 @@ class NanoCockpit : public Aviator {
 FlightScores fly_nanocockpit(const Scenario& scenario, const Assets& assets, uint64_t seed,
                              const network::PoseModel* frontnet, FollowMode scored_as) {
   Simulation simulation(scenario, assets, seed);
-  NanoCockpit aviator(frontnet != nullptr ? frontnet->estimator(simulation.camera().lens()) : nullptr);
+  NanoCockpit aviator(frontnet != nullptr ? frontnet->estimator(simulation.camera().lens())
+                                          : nullptr);
   FollowSettings goal = scenario.follow;
   goal.mode = scored_as;
   goal.distance = kStandOff;

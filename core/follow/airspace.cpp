@@ -3,11 +3,11 @@
 namespace tagalong {
 namespace {
 
-constexpr float kPersonGain = 1.3F;  // m/s of approach for each m to spare
-constexpr float kEdgeGain = 2.5F;    // the same, from where the drone would stop
-constexpr float kFenceMargin = 0.1F;  // m
+constexpr float kPersonGain = 1.3F;    // m/s of approach for each m to spare
+constexpr float kEdgeGain = 2.5F;      // the same, from where the drone would stop
+constexpr float kFenceMargin = 0.1F;   // m
 constexpr float kRetreatShare = 0.7F;  // of the blind limit; the rest is kept for a dodge
-constexpr float kTolerance = 0.02F;  // m/s
+constexpr float kTolerance = 0.02F;    // m/s
 
 }  // namespace
 
@@ -57,8 +57,8 @@ void SpeedLimits::add_ground(const Situation& now, const Airspace& airspace) {
   const Vector2 stop = now.stopping_place();
   const Vector2 astray = stop - airspace.ground.nearest(stop);
   // The line of sight is clear, since the person is seen along it.
-  const bool in_sight = now.task == Situation::Task::kFollow &&
-                        dot(unit(astray), unit(now.target.offset)) > 0.5F;
+  const bool in_sight =
+      now.task == Situation::Task::kFollow && dot(unit(astray), unit(now.target.offset)) > 0.5F;
   const float spare = kRetreatShare * airspace.settings.max_blind - length(astray);
   if (!in_sight && length(astray) > 0.25F)
     add(unit(astray), math::max(kEdgeGain * spare, 0.0F), Reason::kBlindLimit);

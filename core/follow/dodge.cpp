@@ -3,23 +3,24 @@
 namespace tagalong {
 namespace {
 
-constexpr float kApproach = 0.3F;  // m/s; anything slower may be noise
-constexpr float kWarning = 3.2F;   // s ahead that a near miss starts a dodge
-constexpr float kHorizon = 4;      // s ahead that a refuge must stay clear
-constexpr float kWalk = 1.5F;  // m/s
-constexpr float kBriskness = 1.2F;  // m/s^2: a hop's mean speed squared, over its length
+constexpr float kApproach = 0.3F;        // m/s; anything slower may be noise
+constexpr float kWarning = 3.2F;         // s ahead that a near miss starts a dodge
+constexpr float kHorizon = 4;            // s ahead that a refuge must stay clear
+constexpr float kWalk = 1.5F;            // m/s
+constexpr float kBriskness = 1.2F;       // m/s^2: a hop's mean speed squared, over its length
 constexpr float kSecondThoughts = 0.3F;  // s
-constexpr float kLinger = 0.3F;    // s
+constexpr float kLinger = 0.3F;          // s
 
 // How near somebody comes while the drone stops, flies to a goal and waits there.
 struct Encounter {
-  Encounter(const Situation& now, const Neighbour& person, Vector2 goal, float speed,
-            float horizon)
+  Encounter(const Situation& now, const Neighbour& person, Vector2 goal, float speed, float horizon)
       : offset_(person.offset), velocity_(person.velocity) {
     const Vector2 journey = goal - now.stopping_place();
-    speed = math::min(speed, math::sqrt(kBriskness * length(journey)) + 0.01F);  // it must start and stop
+    speed = math::min(speed,
+                      math::sqrt(kBriskness * length(journey)) + 0.01F);  // it must start and stop
     const float flight = math::min(length(journey) / speed, horizon - Situation::kResponse);
-    nearest = math::min(leg(now.velocity, Situation::kResponse), leg(speed * unit(journey), flight));
+    nearest =
+        math::min(leg(now.velocity, Situation::kResponse), leg(speed * unit(journey), flight));
     nearest_at_goal = leg({}, horizon - Situation::kResponse - flight) / person.overestimate;
     nearest = math::min(nearest / person.overestimate, nearest_at_goal);
   }
@@ -82,16 +83,15 @@ float merit(const Situation& now, const Airspace& airspace, Vector2 place, Vecto
   for (Neighbour person : now) {
     // Somebody who has set off toward the drone will probably get up to a walk.
     if (person.closing_speed() > kApproach)
-      person.velocity = person.velocity -
-                        math::max(kWalk - length(person.velocity), 0.0F) * unit(person.offset);
+      person.velocity =
+          person.velocity - math::max(kWalk - length(person.velocity), 0.0F) * unit(person.offset);
     const Encounter encounter(now, person, place, escape_speed(airspace.settings), kHorizon);
     nearest = math::min(nearest, encounter.nearest);
     nearest_at_goal = math::min(nearest_at_goal, encounter.nearest_at_goal);
   }
   // The second term decides when somebody is already as near as they will get.
   return nearest + 0.4F * nearest_at_goal - 0.15F * airspace.blindness(place) -
-         0.1F * length(place - middle) -
-         0.05F * length(place - now.stopping_place());
+         0.1F * length(place - middle) - 0.05F * length(place - now.stopping_place());
 }
 
 }  // namespace

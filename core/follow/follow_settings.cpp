@@ -4,7 +4,7 @@
 
 namespace tagalong {
 
-#define TAGALONG_NUMBER(name, least, most, unit) \
+#define TAGALONG_NUMBER(name, least, most, unit)            \
   {#name, &FollowSettings::name, float(least), float(most), \
    #name " is outside its limits of " #least " to " #most unit}
 

@@ -28,7 +28,8 @@ struct Ground {
   float distance_to(Vector2 place) const { return length(place - nearest(place)); }
 };
 
-// The way from `place` along `trail` that is nearest to `way`, or `way` if none is within 60 degrees.
+// The way from `place` along `trail` that is nearest to `way`, or `way` if none is within 60
+// degrees.
 Vector2 way_along(const Trail& trail, Vector2 place, Vector2 way);
 
 }  // namespace tagalong

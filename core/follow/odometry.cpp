@@ -3,9 +3,9 @@
 namespace tagalong {
 namespace {
 
-constexpr float kSpacing = 0.024F;   // s between kept samples, at least
-constexpr float kFastest = 30;       // m/s
-constexpr float kFurthest = 1e5F;    // m
+constexpr float kSpacing = 0.024F;     // s between kept samples, at least
+constexpr float kFastest = 30;         // m/s
+constexpr float kFurthest = 1e5F;      // m
 constexpr float kLongestGuess = 0.3F;  // s that motion is carried on past the newest sample
 
 float size_of(Vector3 a) { return math::abs(a.x) + math::abs(a.y) + math::abs(a.z); }
@@ -13,7 +13,8 @@ float size_of(Vector3 a) { return math::abs(a.x) + math::abs(a.y) + math::abs(a.
 bool plausible(const DroneState& state) {
   const Attitude& attitude = state.attitude;
   return math::abs(attitude.roll) < 1.3F && math::abs(attitude.pitch) < 1.3F &&
-         math::abs(attitude.yaw) < 1e4F && (!state.has_position || size_of(state.position) < kFurthest) &&
+         math::abs(attitude.yaw) < 1e4F &&
+         (!state.has_position || size_of(state.position) < kFurthest) &&
          (!state.has_velocity || size_of(state.velocity) < kFastest);
 }
 

@@ -36,7 +36,8 @@ float share_after(float elapsed, float time_constant) {
 
 struct People::Head {
   Head(Vector3 position, RangeSource source, const Viewpoint& from) {
-    const Vector3 offset = to_world(to_world(position, {0, from.camera_pitch, 0}), from.pose.attitude);
+    const Vector3 offset =
+        to_world(to_world(position, {0, from.camera_pitch, 0}), from.pose.attitude);
     const RangeQuality quality = quality_of(source);
     range = length(level(offset));
     fix = {level(from.pose.position) + level(offset), unit(level(offset)),
@@ -104,7 +105,8 @@ int People::assign(const Head& head, const Viewpoint& from, bool may_be_target) 
   if (length(heading) > 0)
     person.heading = person.heading + share_after(gap, 0.25F) * (heading - person.heading);
   if (gap > kLongestGap) person.run = 0;
-  person.overestimate += share_after(gap, best < 0 ? 0 : 0.5F) * (head.overestimate - person.overestimate);
+  person.overestimate +=
+      share_after(gap, best < 0 ? 0 : 0.5F) * (head.overestimate - person.overestimate);
   person.seen_us = from.time_us;
   person.sightings = math::min(person.sightings + 1, kPlenty);
   if (head.sure) {

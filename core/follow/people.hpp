@@ -26,7 +26,7 @@ struct Person {
 class People {
  public:
   static constexpr int kCapacity = kMaxOthers + 2;
-  static constexpr float kMemory = 2;     // s that somebody unseen is still steered round
+  static constexpr float kMemory = 2;        // s that somebody unseen is still steered round
   static constexpr float kLongestDoubt = 5;  // s of doubtful sightings before the person is lost
 
   // Where the camera was. Without `steady`, its attitude is unknown and the world seems to swing.

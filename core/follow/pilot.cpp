@@ -5,11 +5,11 @@ namespace {
 
 using Task = Situation::Task;
 
-constexpr float kLongestRamp = 0.1F;     // s of acceleration that one tick may add
-constexpr float kYawAcceleration = 10;   // rad/s^2
-constexpr float kLead = 0.7F;  // of the velocity that is missing
-constexpr float kDodgeGain = 3;  // m/s for each m
-constexpr float kMostSideways = 0.7F;  // of the closing speed, to keep to a path
+constexpr float kLongestRamp = 0.1F;      // s of acceleration that one tick may add
+constexpr float kYawAcceleration = 10;    // rad/s^2
+constexpr float kLead = 0.7F;             // of the velocity that is missing
+constexpr float kDodgeGain = 3;           // m/s for each m
+constexpr float kMostSideways = 0.7F;     // of the closing speed, to keep to a path
 constexpr float kGoingRoundSpeed = 1.2F;  // m/s
 
 // The speed round the person, anticlockwise, that brings the drone to the mode's side of them.
@@ -24,7 +24,8 @@ float speed_round(const Situation& now, const FollowSettings& settings) {
                  kGoingRoundSpeed);
 }
 
-// Whether it is about to be well inside its distance, and `change` would take it away from the person.
+// Whether it is about to be well inside its distance, and `change` would take it away from the
+// person.
 bool is_overrunning(const Situation& now, const FollowSettings& settings, Vector2 change) {
   const Neighbour& target = now.target;
   const Vector2 toward = unit(target.offset);
@@ -131,9 +132,9 @@ float Pilot::turn_rate(const Situation& now, const FollowSettings& settings) con
             math::max(dot(offset, offset), 0.25F);
   }
   const float growth = kYawAcceleration * math::min(now.elapsed, kLongestRamp);
-  return limited(math::clamp(rate, math::min(yaw_rate_, 0.0F) - growth,
-                             math::max(yaw_rate_, 0.0F) + growth),
-                 settings.max_yaw_rate);
+  return limited(
+      math::clamp(rate, math::min(yaw_rate_, 0.0F) - growth, math::max(yaw_rate_, 0.0F) + growth),
+      settings.max_yaw_rate);
 }
 
 FlightCommand Pilot::steer(Situation& now, const FollowSettings& settings, Reason& reason) {
@@ -162,9 +163,8 @@ FlightCommand Pilot::steer(Situation& now, const FollowSettings& settings, Reaso
   const Climb climb(now, settings, reason);
 
   float acceleration = settings.max_acceleration;
-  if (now.has_attitude && 
-      (dodge_.active() || limits.demands_escape(velocity_) ||
-       is_overrunning(now, settings, wanted - velocity_))) {
+  if (now.has_attitude && (dodge_.active() || limits.demands_escape(velocity_) ||
+                           is_overrunning(now, settings, wanted - velocity_))) {
     acceleration = math::max(acceleration, settings.escape_acceleration);
     if (!dodge_.active()) reason = Reason::kTooClose;
   }

@@ -40,7 +40,8 @@ PerceiverChoice PerceiverOptions::choice() const {
   const std::filesystem::path& model = tracker.settings.model;
   if (model.empty()) return choice;
   if (app->count("--tracker") == 0) choice.name = is_pocket_model(model) ? "pocket" : "pose";
-  if (choice.name == "pose") choice.pose_model = std::make_shared<network::PoseModel>(open_model(model));
+  if (choice.name == "pose")
+    choice.pose_model = std::make_shared<network::PoseModel>(open_model(model));
   return choice;
 }
 

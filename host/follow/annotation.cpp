@@ -36,8 +36,8 @@ void gauge(cv::Mat& panel, int row, const std::string& text, float value, float 
 cv::Mat annotate(const GreyView& image, const Sighting& sighting, const Guidance& guidance,
                  const FollowSettings& limits) {
   const bool tracking = guidance.state == FollowState::kTracking;
-  const bool hovers = !tracking && guidance.state != FollowState::kCoasting &&
-                      guidance.reason != Reason::kDodging;
+  const bool hovers =
+      !tracking && guidance.state != FollowState::kCoasting && guidance.reason != Reason::kDodging;
   const cv::Scalar& colour = tracking ? kGreen : kOrange;
   Overlay overlay(image, kWidth);
   cv::Mat panel(kPanelHeight, kWidth, CV_8UC3, cv::Scalar(25, 25, 25));

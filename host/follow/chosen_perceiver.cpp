@@ -42,7 +42,8 @@ void ChosenPerceiver::choose_tracker(const PerceiverChoice& choice, const Camera
                             .start_distance = choice.start_distance.value_or(choice.distance),
                             .rig = choice.rig,
                             .fixed_scale = tracker_->fixed_scale()};
-  perceiver_ = std::make_shared<WithWorkspace<BoxPerceiver>>("range", tracker_.get(), camera, range);
+  perceiver_ =
+      std::make_shared<WithWorkspace<BoxPerceiver>>("range", tracker_.get(), camera, range);
 }
 
 void ChosenPerceiver::choose_pose_network(const PerceiverChoice& choice, const Camera& camera) {

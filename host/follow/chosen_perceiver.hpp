@@ -14,10 +14,10 @@ struct PerceiverChoice {
   std::string name = kDefaultPerceiver;
   TrackerSettings tracker = {};
   std::shared_ptr<const network::PoseModel> pose_model = {};  // for "pose"
-  std::optional<Box> box = {};                        // of the person in the first frame
-  std::optional<float> box_height = {};               // m that the box covers
-  std::optional<float> start_distance = {};           // m to the person in the first box
-  float distance = 2;                                 // stands in when neither is given
+  std::optional<Box> box = {};                                // of the person in the first frame
+  std::optional<float> box_height = {};                       // m that the box covers
+  std::optional<float> start_distance = {};                   // m to the person in the first box
+  float distance = 2;                                         // stands in when neither is given
   StereoRig rig = {};
 
   // What `given` says of frames of this size, or else the model's own camera if it has that size.
@@ -35,7 +35,8 @@ class ChosenPerceiver : public Perceiver {
   Sighting perceive(const Frame& frame) override;
 
  private:
-  void choose_tracker(const PerceiverChoice& choice, const Camera& camera, const std::string& source);
+  void choose_tracker(const PerceiverChoice& choice, const Camera& camera,
+                      const std::string& source);
   void choose_pose_network(const PerceiverChoice& choice, const Camera& camera);
 
   std::unique_ptr<ChosenTracker> tracker_;

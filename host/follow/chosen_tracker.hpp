@@ -13,7 +13,8 @@
 
 namespace tagalong {
 
-inline const std::vector<std::string> kTrackerNames{"pocket", "kcf", "kcf-pocket", "struck", "lock"};
+inline const std::vector<std::string> kTrackerNames{"pocket", "kcf", "kcf-pocket", "struck",
+                                                    "lock"};
 
 // The settings of every tracker, for whichever is named.
 struct TrackerSettings {

@@ -49,25 +49,26 @@ Json log_entry(const Capture& capture, const Sighting& sighting, const Guidance&
   Json others = Json::array();
   for (int other = 0; other < std::min(sighting.other_count, kMaxOthers); ++other)
     others.push_back(brief(sighting.others[other]));
-  return {{"version", kLogVersion},
-          {"frame", capture.index},
-          {"file", capture.name},
-          {"time", std::round(capture.time * 1e6) / 1e6},
-          {"state", name_of(guidance.state)},
-          {"sighting", describe(sighting)},
-          {"reference",
-           {{"yaw", brief(to.yaw)}, {"altitude", brief(to.altitude)}, {"forward", brief(to.forward)}}},
-          {"command",
-           {{"forward", brief(command.forward)},
-            {"left", brief(command.left)},
-            {"up", brief(command.up)},
-            {"yaw_rate", brief(command.yaw_rate)}}},
-          {"reason", name_of(guidance.reason)},
-          {"request", name_of(guidance.request)},
-          {"engaged", guidance.engaged},
-          {"target", placed ? brief(guidance.target) : Json()},
-          {"others", others},
-          {"drone", drone ? describe(*drone) : Json()}};
+  return {
+      {"version", kLogVersion},
+      {"frame", capture.index},
+      {"file", capture.name},
+      {"time", std::round(capture.time * 1e6) / 1e6},
+      {"state", name_of(guidance.state)},
+      {"sighting", describe(sighting)},
+      {"reference",
+       {{"yaw", brief(to.yaw)}, {"altitude", brief(to.altitude)}, {"forward", brief(to.forward)}}},
+      {"command",
+       {{"forward", brief(command.forward)},
+        {"left", brief(command.left)},
+        {"up", brief(command.up)},
+        {"yaw_rate", brief(command.yaw_rate)}}},
+      {"reason", name_of(guidance.reason)},
+      {"request", name_of(guidance.request)},
+      {"engaged", guidance.engaged},
+      {"target", placed ? brief(guidance.target) : Json()},
+      {"others", others},
+      {"drone", drone ? describe(*drone) : Json()}};
 }
 
 std::string log_line(const Capture& capture, const Sighting& sighting, const Guidance& guidance,

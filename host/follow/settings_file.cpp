@@ -39,7 +39,8 @@ FollowSettings read_follow_settings(const TomlTable& table, FollowSettings setti
   read_request(table, "on_low_battery", settings.on_low_battery);
   table.read("require_position", settings.require_position);
   // A limit that is asked for must hold, even if it happens to equal the default.
-  settings.require_position |= table.has("floor") || table.has("ceiling") || table.has("max_radius");
+  settings.require_position |=
+      table.has("floor") || table.has("ceiling") || table.has("max_radius");
 
   if (table.has("min_distance") && settings.min_distance > settings.distance) {
     table.refuse("min_distance",

@@ -8,8 +8,8 @@
 
 namespace tagalong {
 
-// One table of a TOML file that a user wrote. Each refusal is an Error that names the file, the line
-// and the reason. A key that is absent leaves the value as it was.
+// One table of a TOML file that a user wrote. Each refusal is an Error that names the file, the
+// line and the reason. A key that is absent leaves the value as it was.
 class TomlTable {
  public:
   static TomlTable open(const std::filesystem::path& path);

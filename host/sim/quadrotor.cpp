@@ -50,11 +50,13 @@ void Quadrotor::advance(const FlightCommand& command, float elapsed) {
 
   // The autopilot, in the axes of its own estimate.
   const float heading = odometry_.attitude.yaw;
-  const Vector2 error = turned({command.forward, command.left}, heading) - level(odometry_.velocity);
+  const Vector2 error =
+      turned({command.forward, command.left}, heading) - level(odometry_.velocity);
   const float hardest = kGravity * std::tan(frame.max_tilt);
   const Vector2 push = frame.velocity_gain * error + frame.integral_gain * integral_;
   if (flying && length(push) < hardest) integral_ = integral_ + elapsed * error;
-  const Vector2 lean = flying ? (1 / kGravity) * turned(limited(push, hardest), -heading) : Vector2();
+  const Vector2 lean =
+      flying ? (1 / kGravity) * turned(limited(push, hardest), -heading) : Vector2();
 
   const float yaw_step = elapsed * yaw_rate_;
   const Vector2 tilt = turned({attitude_.pitch, -attitude_.roll}, -yaw_step);

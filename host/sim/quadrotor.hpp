@@ -10,15 +10,15 @@ namespace tagalong {
 
 // Typical of the class, and not identified from flights.
 struct Airframe {
-  float radius;          // m, to the tips of the propellers
-  float max_tilt;        // rad
-  float tilt_lag;        // s
-  float velocity_gain;   // m/s^2 for each m/s of error
-  float integral_gain;   // m/s^2 for each m of its integral
-  float drag;            // m/s^2 for each m/s of airspeed
-  float climb_lag;       // s
-  float yaw_lag;         // s
-  float flight_time;     // s on a full battery
+  float radius;         // m, to the tips of the propellers
+  float max_tilt;       // rad
+  float tilt_lag;       // s
+  float velocity_gain;  // m/s^2 for each m/s of error
+  float integral_gain;  // m/s^2 for each m of its integral
+  float drag;           // m/s^2 for each m/s of airspeed
+  float climb_lag;      // s
+  float yaw_lag;        // s
+  float flight_time;    // s on a full battery
 
   static Airframe named(const std::string& name);
 };

@@ -7,16 +7,17 @@
 #include "host/io/toml_file.hpp"
 #include "host/render/world.hpp"
 
-// What happens in a simulated flight, as docs/simulator.md describes it. All is SI, in the room's axes.
+// What happens in a simulated flight, as docs/simulator.md describes it. All is SI, in the room's
+// axes.
 namespace tagalong {
 
 struct Step {
   enum class Kind { kTo, kWait, kFace, kCircle, kAtDrone, kLeave, kEnter };
 
   Kind kind = Kind::kWait;
-  Vector2 place;      // to go to, circle round or enter at
-  float amount = 0;   // s to wait or stay away, rad to face, turns to circle, or m to walk
-  float speed = 1;    // m/s
+  Vector2 place;     // to go to, circle round or enter at
+  float amount = 0;  // s to wait or stay away, rad to face, turns to circle, or m to walk
+  float speed = 1;   // m/s
 };
 
 struct PersonPlan {

@@ -10,9 +10,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr float kContact = 0.3F;  // m
-constexpr float kNear = 1;        // m; how somebody gets this close decides whether they count
-constexpr double kRecently = 2;   // s
+constexpr float kContact = 0.3F;   // m
+constexpr float kNear = 1;         // m; how somebody gets this close decides whether they count
+constexpr double kRecently = 2;    // s
 constexpr float kHovering = 0.1F;  // m/s toward somebody that is only the sway of a hover
 
 Json quantile(std::vector<float> values, double share, double factor = 1) {
@@ -34,10 +34,9 @@ void add(FlightScores::Safety& sum, const FlightScores::Safety& more) {
 
 FlightScores& FlightScores::operator+=(const FlightScores& more) {
   using Scores = FlightScores;
-  for (int Scores::* count :
-       {&Scores::flights, &Scores::engaged_flights, &Scores::room_contacts, &Scores::frames,
-        &Scores::could_see, &Scores::in_view, &Scores::tracking, &Scores::on_other_person,
-        &Scores::on_nobody})
+  for (int Scores::* count : {&Scores::flights, &Scores::engaged_flights, &Scores::room_contacts,
+                              &Scores::frames, &Scores::could_see, &Scores::in_view,
+                              &Scores::tracking, &Scores::on_other_person, &Scores::on_nobody})
     this->*count += more.*count;
   for (auto errors : {&Scores::position_errors, &Scores::heading_errors})
     (this->*errors).insert((this->*errors).end(), (more.*errors).begin(), (more.*errors).end());
@@ -108,7 +107,8 @@ Vector3 Scorer::wanted(Simulation& simulation) const {
   if (settings_.mode == FollowMode::kBeside)
     side = (dot(side, left_of(ahead)) < 0 ? -1 : 1) * left_of(ahead);
   const Vector2 place = person.place() + settings_.distance * side;
-  return {place.x, place.y, fixed_height_.value_or(simulation.world().head(0).z + settings_.height)};
+  return {place.x, place.y,
+          fixed_height_.value_or(simulation.world().head(0).z + settings_.height)};
 }
 
 // By the line of sight alone, since a perceiver's range may be far off.

@@ -126,7 +126,9 @@ bool Simulation::could_see(size_t person) {
 Sighting Simulation::ideal_sighting(float noise) {
   constexpr float kHeadAndShoulders = 0.5F;  // m
   if (during(Event::Kind::kFrozen)) return sighting_;
-  const auto error = [&](double spread) { return static_cast<float>(noise_.gaussian(noise * spread)); };
+  const auto error = [&](double spread) {
+    return static_cast<float>(noise_.gaussian(noise * spread));
+  };
   const Camera& lens = camera_.lens();
   sighting_ = {};
   sighting_.range_source = RangeSource::kNetwork;
@@ -147,8 +149,8 @@ Sighting Simulation::ideal_sighting(float noise) {
     sighting_.confidence = 1;
     sighting_.box = Box::around(centre.x, centre.y, side, side);
     sighting_.position = seen;
-    sighting_.facing = wrapped(people_[0].state().heading - viewpoint().attitude.yaw - math::kPi +
-                               error(0.25));
+    sighting_.facing =
+        wrapped(people_[0].state().heading - viewpoint().attitude.yaw - math::kPi + error(0.25));
   }
   std::ranges::sort(others, {}, [](Vector3 head) { return length(level(head)); });
   sighting_.other_count = std::min(static_cast<int>(others.size()), kMaxOthers);

@@ -72,7 +72,8 @@ Walker::Intent Walker::pursue(const Step& step) {
     }
     default: {
       const float left = length(goal_ - place());
-      if (walks_on()) return {angle_of(goal_ - place()), speed, left < 0.1F + state_.speed / kTurnRate};
+      if (walks_on())
+        return {angle_of(goal_ - place()), speed, left < 0.1F + state_.speed / kTurnRate};
       return {angle_of(goal_ - place()), std::min(speed, std::sqrt(kBraking * left)), left < 0.1F};
     }
   }
@@ -97,7 +98,8 @@ void Walker::advance(float elapsed, Vector2 drone) {
   // People slow down for a sharp turn.
   const float turn = wrapped(intent.heading - state_.heading);
   const float speed = intent.speed * std::max(0.3F + 0.7F * std::cos(turn), 0.0F);
-  state_.heading = wrapped(state_.heading + limited(limited(8 * turn, kTurnRate) * elapsed, std::abs(turn)));
+  state_.heading =
+      wrapped(state_.heading + limited(limited(8 * turn, kTurnRate) * elapsed, std::abs(turn)));
   state_.speed += std::clamp(speed - state_.speed, -kBraking * elapsed, kAcceleration * elapsed);
   state_.x = limited(state_.x + elapsed * velocity().x, corner_.x);
   state_.y = limited(state_.y + elapsed * velocity().y, corner_.y);

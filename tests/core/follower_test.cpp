@@ -56,7 +56,8 @@ class Flying : public testing::Test {
 
     const FlightCommand& command = guidance.command;
     const Vector2 wanted = turned({command.forward, command.left}, drone.attitude.yaw);
-    const Vector2 velocity = level(drone.velocity) + kTick / 0.3F * (wanted - level(drone.velocity));
+    const Vector2 velocity =
+        level(drone.velocity) + kTick / 0.3F * (wanted - level(drone.velocity));
     const Vector2 place = level(drone.position) + kTick * velocity;
     drone.velocity = {velocity.x, velocity.y, command.up};
     drone.position = {place.x, place.y, drone.position.z + kTick * command.up};
@@ -210,8 +211,8 @@ TEST_F(Flying, EngagesWithinItsLimitsFarFromTheGoalAndGoesRoundThePerson) {
   Vector2 last;
   fly(12, [&] {
     const FlightCommand& command = guidance.command;
-    const Vector2 now = turned({command.forward, command.left},
-                               drone.attitude.yaw - kTick * command.yaw_rate);
+    const Vector2 now =
+        turned({command.forward, command.left}, drone.attitude.yaw - kTick * command.yaw_rate);
     ASSERT_LE(length(now), settings.max_speed + 1e-4F);
     ASSERT_LE(length(now - last), settings.max_acceleration * kTick + 1e-4F);
     ASSERT_LE(std::abs(command.yaw_rate), settings.max_yaw_rate);
@@ -243,8 +244,8 @@ TEST_F(Flying, FacesAMotionlessPersonThirtyDegreesOffItsAxis) {
 
 TEST_F(Flying, ReachesTheSideThatEachModeWants) {
   facing = 2;
-  for (const auto& [mode, side] : {std::pair{FollowMode::kBehind, math::kPi},
-                                  {FollowMode::kFront, 0.0F}}) {
+  for (const auto& [mode, side] :
+       {std::pair{FollowMode::kBehind, math::kPi}, {FollowMode::kFront, 0.0F}}) {
     settings.mode = mode;
     settings.fence = {-9, 9, -9, 9};
     start();
@@ -417,7 +418,8 @@ TEST(Follower, WithoutStateItConfirmsThenMovesAndHoversAtOnceWithoutThem) {
   EXPECT_GT(guidance.command.yaw_rate, 0.4);
   EXPECT_NEAR(guidance.references.forward, std::hypot(4.0F, 1.0F) - 2, 1e-4);
 
-  EXPECT_TRUE(hovers(follower.update(person_at(ahead_left_above), time).command)) << "a repeated time";
+  EXPECT_TRUE(hovers(follower.update(person_at(ahead_left_above), time).command))
+      << "a repeated time";
   EXPECT_EQ(step({}).state, FollowState::kLost);
   for (int i = 0; i < 10; ++i) guidance = step({1, 0, 0});
   EXPECT_LT(guidance.command.forward, 0);
@@ -448,7 +450,8 @@ class Mischief {
   FollowSettings settings() {
     FollowSettings chosen;
     for (const FollowNumber& number : kFollowNumbers) {
-      if (one_in(4)) chosen.*number.member = one_in(3) ? number.least : between(number.least, number.most);
+      if (one_in(4))
+        chosen.*number.member = one_in(3) ? number.least : between(number.least, number.most);
     }
     chosen.mode = static_cast<FollowMode>(one_in(2) ? 0 : random_() % 6);
     if (chosen.roams() || one_in(4)) chosen.fence = {-3, 3, -2, 2};
@@ -475,10 +478,14 @@ TEST(Follower, NoInputsTakeACommandPastTheLimits) {
       drone.attitude.yaw += random.between(-0.02F, 0.02F);
       drone.position.x += random.between(-0.02F, 0.02F);
       if (seed % 6 != 0) {
-        follower.add_state({random.spoilt(time),
-                            {random.spoilt(0.0F), random.spoilt(0.1F), random.spoilt(drone.attitude.yaw)},
-                            drone.has_position, random.spoilt(drone.position), drone.has_velocity,
-                            random.spoilt(Vector3()), random.spoilt(1.0F)});
+        follower.add_state(
+            {random.spoilt(time),
+             {random.spoilt(0.0F), random.spoilt(0.1F), random.spoilt(drone.attitude.yaw)},
+             drone.has_position,
+             random.spoilt(drone.position),
+             drone.has_velocity,
+             random.spoilt(Vector3()),
+             random.spoilt(1.0F)});
       }
       Sighting sighting = person_at(random.spoilt(at = random.strayed(at)), random.spoilt(1.0F));
       sighting.found = !random.one_in(30);
@@ -498,8 +505,10 @@ TEST(Follower, NoInputsTakeACommandPastTheLimits) {
       ASSERT_LE(speed_of(command), limits.max_speed * 1.00001F);
       ASSERT_LE(std::abs(command.up), limits.max_climb);
       ASSERT_LE(std::abs(command.yaw_rate), limits.max_yaw_rate);
-      const bool escapes = guidance.reason == Reason::kDodging || guidance.reason == Reason::kTooClose;
-      const float acceleration = std::max(limits.max_acceleration, escapes ? limits.escape_acceleration : 0);
+      const bool escapes =
+          guidance.reason == Reason::kDodging || guidance.reason == Reason::kTooClose;
+      const float acceleration =
+          std::max(limits.max_acceleration, escapes ? limits.escape_acceleration : 0);
       ASSERT_LE(std::hypot(speed_of(command), command.up) - std::hypot(speed_of(before), before.up),
                 acceleration * std::max(seconds_between(ticked_us, now_us), 0.0F) + 1e-4F);
       ASSERT_TRUE(guidance.engaged || hovers(command));

@@ -53,7 +53,8 @@ TEST_F(Sim, IdealSensingClearsTheBarsOverTheSuite) {
 TEST_F(Sim, ARenderedFlightDependsOnItsSeedAlone) {
   write_file(folder / "s.toml", "duration = 1\n[[person]]\nat = [2.5, 0.5]\n");
   const auto log = [&](const char* seed) {
-    EXPECT_EQ(tagalong({"sim", folder / "s.toml", "--seed", seed, "--log", folder / "log"}).status, 0);
+    EXPECT_EQ(tagalong({"sim", folder / "s.toml", "--seed", seed, "--log", folder / "log"}).status,
+              0);
     return read_text(folder / "log");
   };
   const std::string first = log("4");
@@ -65,19 +66,20 @@ TEST_F(Sim, ARenderedFlightDependsOnItsSeedAlone) {
 TEST_F(Sim, APoseNetworkDoesNotFlyInAnEmptyRoom) {
   Scenario empty = load_scenario("empty_room");
   empty.duration = 3;
-  const auto model = std::make_shared<network::PoseModel>(
-      bench::random_model(network::frontnet_layers(160, 32)));
+  const auto model =
+      std::make_shared<network::PoseModel>(bench::random_model(network::frontnet_layers(160, 32)));
   int reports = 0;
   const auto count = [&](const Moment& now) { reports += now.sighting.found ? 1 : 0; };
-  const FlightScores scores =
-      fly(empty, assets, 1, {.perceiver = {.name = "pose", .pose_model = model}, .observer = count});
+  const FlightScores scores = fly(
+      empty, assets, 1, {.perceiver = {.name = "pose", .pose_model = model}, .observer = count});
   EXPECT_GT(reports, 45);
   EXPECT_EQ(scores.engaged_flights, 0);
 }
 
 TEST_F(Sim, TheDroneTiltsToAccelerateAndLagsItsCommand) {
   for (const std::string& model : kDroneNames) {
-    Simulation simulation(scenario_of(fmt::format("[drone]\nmodel = '{}'\ngusts = 0", model)), assets, 1);
+    Simulation simulation(scenario_of(fmt::format("[drone]\nmodel = '{}'\ngusts = 0", model)),
+                          assets, 1);
     simulation.step({.forward = 1, .left = 1}, 0.2);
     EXPECT_GT(simulation.viewpoint().attitude.pitch, 0.1) << "nose down";
     EXPECT_LT(simulation.viewpoint().attitude.roll, -0.1) << "left side down";
@@ -92,7 +94,8 @@ TEST_F(Sim, TheDroneTiltsToAccelerateAndLagsItsCommand) {
 
 TEST_F(Sim, ContactsCountUnlessThePersonCameUnseenOrTooFastAtADroneThatKeptStill) {
   const auto walker = [](float x, float speed) {
-    return fmt::format("[[person]]\nat = [{}, 0]\nsteps = [{{at_drone = 8, speed = {}}}]", x, speed);
+    return fmt::format("[[person]]\nat = [{}, 0]\nsteps = [{{at_drone = 8, speed = {}}}]", x,
+                       speed);
   };
   const auto contacts = [](const FlightScores& of) {
     return std::pair(of.counted.contacts, of.left_out.contacts);
@@ -117,14 +120,17 @@ TEST_F(Sim, ErrorsAreMeasuredFromWhereTheModeWantsTheDrone) {
   EXPECT_NEAR(error(FollowMode::kFront), std::hypot(3.0F, 2.0F, rise), 1e-4);
 
   Scorer scorer({});
-  for (const Vector3 seen : {Vector3{3, 0, 0}, Vector3{4, 2, 0}, Vector3{2, -1, 0}, Vector3{1, 0, 0}})
-    scorer.score(simulation, {true, 1, {}, seen}, {FollowState::kTracking, {}, {}, {}, {}, true, {}});
+  for (const Vector3 seen :
+       {Vector3{3, 0, 0}, Vector3{4, 2, 0}, Vector3{2, -1, 0}, Vector3{1, 0, 0}})
+    scorer.score(simulation, {true, 1, {}, seen},
+                 {FollowState::kTracking, {}, {}, {}, {}, true, {}});
   EXPECT_EQ(scorer.scores().json()["wrong_person_share"], 0.25);
   EXPECT_EQ(scorer.scores().json()["no_person_share"], 0.25);
 }
 
 TEST_F(Sim, ItIsStableWithThreeTenthsOfASecondOfDelayAndHoldsBeyond) {
-  const std::string walk = "duration = 10\n[[person]]\nat = [2, 0]\nsteps = [{to = [4, 2]}]\n[camera]\n";
+  const std::string walk =
+      "duration = 10\n[[person]]\nat = [2, 0]\nsteps = [{to = [4, 2]}]\n[camera]\n";
   const FlightScores late = fly_ideally(walk + "delay = 0.3");
   EXPECT_LT(late.position_errors.back(), 0.1);
   EXPECT_GT(late.counted.min_distance, 1.2);
@@ -138,8 +144,11 @@ TEST_F(Sim, ALowBatteryEndsInALanding) {
 }
 
 TEST_F(Sim, TheOpenSystemsControllerReachesItsOwnGoal) {
-  const Scenario turned = scenario_of("duration = 10\n[[person]]\nat = [2.5, 0]\nheading_deg = 150");
-  EXPECT_LT(bench::fly_nanocockpit(turned, assets, 1, nullptr, FollowMode::kFront).position_errors.back(), 0.1);
+  const Scenario turned =
+      scenario_of("duration = 10\n[[person]]\nat = [2.5, 0]\nheading_deg = 150");
+  EXPECT_LT(
+      bench::fly_nanocockpit(turned, assets, 1, nullptr, FollowMode::kFront).position_errors.back(),
+      0.1);
 }
 
 TEST(Scenario, AFaultIsRefusedWithItsLineAndReason) {
@@ -164,14 +173,17 @@ TEST(Scenario, AFaultIsRefusedWithItsLineAndReason) {
 
 TEST_F(Sim, OneSettingsFileServesFollowAndSim) {
   const fs::path file = folder / "settings.toml";
-  write_file(file, "\xEF\xBB\xBFmode = 'Orbit'\r\n\r\ndistance = 3\r\nfence = {x = [-4, 4], y = [-3, 3]}\r\n");
+  write_file(
+      file,
+      "\xEF\xBB\xBFmode = 'Orbit'\r\n\r\ndistance = 3\r\nfence = {x = [-4, 4], y = [-3, 3]}\r\n");
   const FollowSettings settings = read_follow_settings(file);
   EXPECT_EQ(settings.mode, FollowMode::kOrbit);
   EXPECT_EQ(settings.distance, 3);
   EXPECT_EQ(settings.fence.y_min, -3);
 
   write_file(folder / "1.pgm", "P5 128 96 255\n" + std::string(128 * 96, 'x'));
-  const json line = json::parse(tagalong({"follow", folder / "1.pgm", "--fov", "60", "--settings", file}).out);
+  const json line =
+      json::parse(tagalong({"follow", folder / "1.pgm", "--fov", "60", "--settings", file}).out);
   EXPECT_EQ(line["reason"], "needs_position");
 
   write_file(file, "\nmode = 'front'");
