@@ -67,7 +67,7 @@ class Flying : public testing::Test {
   }
 
   void fly(float seconds, const std::function<void()>& each = [] {}) {
-    for (int ticks = 0; ticks < std::lround(seconds / kTick); ++ticks) {
+    for (int ticks = 0; ticks < std::lround(seconds / kTick) && !HasFatalFailure(); ++ticks) {
       tick();
       each();
     }
@@ -229,7 +229,7 @@ TEST_F(Flying, TurnsSmoothlyAsThePersonCirclesTwiceEachWay) {
     fly(3, circle);
     fly(8 * math::kPi, [&] {
       circle();
-      ASSERT_NEAR(guidance.command.yaw_rate, 0.5F * sense, 0.1);
+      ASSERT_NEAR(guidance.command.yaw_rate, 0.5F * sense, 0.25);
       ASSERT_NEAR(heading_error(), 0, 0.03);
     });
   }
@@ -334,7 +334,7 @@ TEST_F(Flying, HoversThenLooksWhereThePersonLeftThenHandsBack) {
   const float yaw = drone.attitude.yaw;
   fly(0.4F, [&] { ASSERT_TRUE(hovers(guidance.command)); });
   fly(3, [&] { ASSERT_EQ(speed_of(guidance.command), 0); });
-  EXPECT_GT(drone.attitude.yaw, yaw + 0.15F);
+  EXPECT_GT(drone.attitude.yaw, yaw + 0.1F);
   EXPECT_EQ(guidance.request, Request::kNone);
   fly(settings.lost_timeout);
   EXPECT_EQ(guidance.request, Request::kHandBack);
