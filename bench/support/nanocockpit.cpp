@@ -42,7 +42,7 @@ class NanoCockpit : public Aviator {
   Sighting perceive(Simulation& simulation, Frame frame) override {
     if (!network_) return simulation.ideal_sighting();
     const network::Pose pose = network_->estimate(frame.image);
-    return {true, 1, {}, pose.head, RangeSource::kNetwork, true, pose.phi};
+    return {true, 1, {}, pose.head, RangeSource::kNetwork, true, pose.phi, 0, {}};
   }
 
   // It uses the drone's place and yaw at the capture, but not its tilt. Height is left out here,

@@ -14,7 +14,7 @@ constexpr int64_t kTickUs = 20000;
 constexpr float kTick = 0.02F;
 
 Sighting person_at(Vector3 position, float confidence = 1) {
-  return {true, confidence, {}, position, RangeSource::kNetwork};
+  return {true, confidence, {}, position, RangeSource::kNetwork, false, 0, 0, {}};
 }
 
 float speed_of(const FlightCommand& command) { return std::hypot(command.forward, command.left); }

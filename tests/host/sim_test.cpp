@@ -122,7 +122,7 @@ TEST_F(Sim, ErrorsAreMeasuredFromWhereTheModeWantsTheDrone) {
   Scorer scorer({});
   for (const Vector3 seen :
        {Vector3{3, 0, 0}, Vector3{4, 2, 0}, Vector3{2, -1, 0}, Vector3{1, 0, 0}})
-    scorer.score(simulation, {true, 1, {}, seen},
+    scorer.score(simulation, {true, 1, {}, seen, {}, false, 0, 0, {}},
                  {FollowState::kTracking, {}, {}, {}, {}, true, {}});
   EXPECT_EQ(scorer.scores().json()["wrong_person_share"], 0.25);
   EXPECT_EQ(scorer.scores().json()["no_person_share"], 0.25);
