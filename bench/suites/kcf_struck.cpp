@@ -1,13 +1,13 @@
 #include <opencv2/imgproc.hpp>
 
 #include "bench/benchmark.hpp"
+#include "bench/support/drawn_walk.hpp"
 #include "bench/support/kcf_inputs.hpp"
 #include "bench/support/timing.hpp"
 #include "core/trackers/kcf.hpp"
 #include "core/trackers/struck.hpp"
 #include "host/io/images.hpp"
 #include "host/io/workspace.hpp"
-#include "host/sim/drawn_walk.hpp"
 
 namespace tagalong::bench {
 namespace {

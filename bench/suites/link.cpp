@@ -5,11 +5,11 @@
 
 #include "bench/benchmark.hpp"
 #include "bench/support/child.hpp"
+#include "bench/support/drawn_walk.hpp"
 #include "host/io/error.hpp"
 #include "host/link/deck.hpp"
 #include "host/link/stand_in.hpp"
 #include "host/report/quantile.hpp"
-#include "host/sim/drawn_walk.hpp"
 
 namespace tagalong::bench {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "bench/support/drawn_walk.hpp"
 #include "host/io/error.hpp"
-#include "host/sim/drawn_walk.hpp"
 
 namespace tagalong::bench {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "bench/support/drawn_walk.hpp"
 #include "host/io/box_file.hpp"
 #include "host/io/files.hpp"
 #include "host/io/images.hpp"
-#include "host/sim/drawn_walk.hpp"
 
 namespace tagalong::bench {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "bench/support/data.hpp"
+#include "bench/support/drawn_walk.hpp"
 #include "host/io/images.hpp"
 #include "host/io/source.hpp"
-#include "host/sim/drawn_walk.hpp"
 
 namespace tagalong::bench {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "bench/mcu/pocket_input.hpp"
 #include "bench/support/data.hpp"
+#include "bench/support/drawn_walk.hpp"
 #include "host/io/error.hpp"
 #include "host/io/images.hpp"
-#include "host/sim/drawn_walk.hpp"
 
 namespace tagalong::bench {
 

@@ -5,11 +5,11 @@
 #include <sstream>
 
 #include "bench/support/drawn_sequence.hpp"
+#include "bench/support/drawn_walk.hpp"
 #include "host/io/box_file.hpp"
 #include "host/io/images.hpp"
 #include "host/io/source.hpp"
 #include "host/io/text.hpp"
-#include "host/sim/drawn_walk.hpp"
 #include "tests/support/host.hpp"
 
 namespace tagalong {

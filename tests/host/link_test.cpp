@@ -5,11 +5,11 @@
 #include <thread>
 
 #include "bench/support/child.hpp"
+#include "bench/support/drawn_walk.hpp"
 #include "host/io/csv.hpp"
 #include "host/io/images.hpp"
 #include "host/link/deck.hpp"
 #include "host/link/stand_in.hpp"
-#include "host/sim/drawn_walk.hpp"
 #include "tests/support/host.hpp"
 
 namespace tagalong::test {

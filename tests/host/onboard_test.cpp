@@ -6,10 +6,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "bench/support/crazyflie.hpp"
+#include "bench/support/drawn_walk.hpp"
 #include "core/link/deck_packets.hpp"
 #include "core/link/pprz_conversions.hpp"
 #include "core/onboard/coprocessor.hpp"
-#include "host/sim/drawn_walk.hpp"
 #include "tests/support/host.hpp"
 
 namespace tagalong {

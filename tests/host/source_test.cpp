@@ -2,10 +2,10 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "bench/support/drawn_walk.hpp"
 #include "host/io/camera_choice.hpp"
 #include "host/io/images.hpp"
 #include "host/io/video_output.hpp"
-#include "host/sim/drawn_walk.hpp"
 #include "tests/support/host.hpp"
 
 namespace tagalong {

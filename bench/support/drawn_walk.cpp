@@ -1,4 +1,4 @@
-#include "host/sim/drawn_walk.hpp"
+#include "bench/support/drawn_walk.hpp"
 
 #include <opencv2/imgproc.hpp>
 
