@@ -3,6 +3,9 @@ cmake_minimum_required(VERSION 3.25)
 include(${CMAKE_CURRENT_LIST_DIR}/../cmake/version.cmake)
 project(tagalong_core VERSION ${TAGALONG_VERSION} LANGUAGES CXX)
 
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
 include(GNUInstallDirs)
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__ARM_FEATURE_SIMD32 stdint.h TAGALONG_HAS_ARM_DSP)
@@ -33,7 +36,7 @@ endif()
 
 add_library(tagalong_core STATIC ${sources} ${tuned_sources})
 add_library(tagalong::core ALIAS tagalong_core)
-set_target_properties(tagalong_core PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF EXPORT_NAME core)
+set_target_properties(tagalong_core PROPERTIES EXPORT_NAME core)
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
 target_include_directories(tagalong_core PUBLIC
   $<BUILD_INTERFACE:${root}> $<BUILD_INTERFACE:${root}/core/include>

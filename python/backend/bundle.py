@@ -53,9 +53,12 @@ def bundle(environment: Path, folder: Path, binaries: list[Path]) -> None:
     libraries: dict[str, Path] = {}
     for binary in binaries:
         libraries |= libraries_of(binary, environment)
-    renames = [
-        word for name in libraries for word in ("--replace-needed", name, private(name))
-    ]
+    # ldd lists a library under only one of its names, as with OpenBLAS.
+    copies = {path.resolve(): private(name) for name, path in libraries.items()}
+    renames = []
+    for path in [*libraries.values(), *environment.glob("lib/*.so.*")]:
+        if path.resolve() in copies:
+            renames += ["--replace-needed", path.name, copies[path.resolve()]]
 
     def adopt(source: Path, target: Path, *options: str) -> None:
         target.write_bytes(without_unique_symbols(source.read_bytes()))
@@ -66,8 +69,8 @@ def bundle(environment: Path, folder: Path, binaries: list[Path]) -> None:
         )
 
     folder.mkdir()
-    for name, source in libraries.items():
-        adopt(source, folder / private(name), "--set-soname", private(name))
+    for source, name in copies.items():
+        adopt(source, folder / name, "--set-soname", name)
     for binary in binaries:
         adopt(binary, binary)
 

@@ -59,8 +59,12 @@ def build_wheel(
     check_machine()
     source = Path.cwd()
     wheel_directory = os.path.abspath(wheel_directory)
+    # Libraries look for their configuration where they were installed, so that must not be a
+    # place such as /tmp, which any user could fill afterwards.
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tagalong")
+    cache.mkdir(parents=True, exist_ok=True)
     # Laid out like a checkout after ./run, so that ccache serves either build from the other.
-    with tempfile.TemporaryDirectory(prefix="tagalong-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="build-", dir=cache) as scratch:
         for entry in source.iterdir():
             if entry.name != "build":
                 Path(scratch, entry.name).symlink_to(entry)

@@ -10,11 +10,20 @@ namespace {
 
 using Rectangle = std::tuple<long, long, long, long>;
 
+TrackerSettings settings_of(const OptionalPath& model, const std::vector<std::string>& features,
+                            bool fixed_scale) {
+  TrackerSettings settings;
+  settings.model = model.value_or("");
+  settings.features = features;
+  settings.fixed_scale = fixed_scale;
+  return settings;
+}
+
 class BoundTracker {
  public:
   BoundTracker(const std::string& name, const OptionalPath& model,
                const std::vector<std::string>& features, bool fixed_scale)
-      : tracker_(known(name), {model.value_or(""), {}, features, {}, fixed_scale}) {}
+      : tracker_(known(name), settings_of(model, features, fixed_scale)) {}
 
   bool init(const ImageArray& image, const Quadruple& box) {
     const Working working(mutex_);

@@ -27,7 +27,7 @@ def read_columns(file: IO[bytes], wanted: set[str]) -> dict[str, npt.NDArray[Any
         blocks = [(block["values"], block["mgr_locs"]) for block in layout["blocks"]]
         names = _names(layout["axes"][0])
 
-    columns = {}
+    columns: dict[str, npt.NDArray[Any]] = {}
     for values, places in blocks:
         if places.name == "slice":
             block_names = names[slice(*places.arguments)]

@@ -11,7 +11,7 @@ from torch.utils.data import Dataset
 from tagalong._native import Augmenter
 
 
-class PoseDataset(Dataset[tuple[Tensor, Tensor]]):
+class PoseDataset(Dataset[tuple[Tensor, Tensor]]):  # type: ignore[misc, unused-ignore]
     """Images of 1x96x160 from 0 to 255, each with its x, y, z and phi.
 
     `options` are those of `tagalong.Augmenter`.
