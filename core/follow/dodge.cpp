@@ -9,6 +9,7 @@ constexpr float kHorizon = 4;            // s ahead that a refuge must stay clea
 constexpr float kWalk = 1.5F;            // m/s
 constexpr float kBriskness = 1.2F;       // m/s^2: a hop's mean speed squared, over its length
 constexpr float kSecondThoughts = 0.3F;  // s
+constexpr float kReversal = 0.9F;        // s for each m/s
 constexpr float kLinger = 0.3F;          // s
 
 // How near somebody comes while the drone stops, flies to a goal and waits there.
@@ -16,12 +17,15 @@ struct Encounter {
   Encounter(const Situation& now, const Neighbour& person, Vector2 goal, float speed, float horizon)
       : offset_(person.offset), velocity_(person.velocity) {
     const Vector2 journey = goal - now.stopping_place();
-    speed = math::min(speed,
-                      math::sqrt(kBriskness * length(journey)) + 0.01F);  // it must start and stop
-    const float flight = math::min(length(journey) / speed, horizon - Situation::kResponse);
-    nearest =
-        math::min(leg(now.velocity, Situation::kResponse), leg(speed * unit(journey), flight));
-    nearest_at_goal = leg({}, horizon - Situation::kResponse - flight) / person.overestimate;
+    // It must start and stop, and first undo any motion the other way.
+    speed = math::min(speed, math::sqrt(kBriskness * length(journey)) + 0.01F);
+    const float turning = math::clamp(-kReversal * dot(now.velocity, unit(journey)), 0.0F, 0.5F);
+    horizon -= Situation::kResponse + turning;
+    const float flight = math::min(length(journey) / speed, horizon);
+    nearest = leg(now.velocity, Situation::kResponse);
+    nearest = math::min(nearest, leg({}, turning));
+    nearest = math::min(nearest, leg(speed * unit(journey), flight));
+    nearest_at_goal = leg({}, horizon - flight) / person.overestimate;
     nearest = math::min(nearest / person.overestimate, nearest_at_goal);
   }
 
