@@ -118,7 +118,7 @@ struct CameraModel::State {
     exposure *= std::pow(wanted / exposure, share);
   }
 
-  cv::Mat1b read_out(cv::Mat1f light, cv::Vec2f slide) {
+  cv::Mat1b read_out(cv::Mat1f light, const cv::Vec2f& slide) {
     smear(light, slide);
     cv::GaussianBlur(light, light, {3, 3}, sensor.softness);
     cv::sqrt(light, light);

@@ -2,7 +2,6 @@
 
 #include <embree4/rtcore.h>
 
-#include <cstring>
 #include <mutex>
 
 #include "host/io/error.hpp"
@@ -72,9 +71,9 @@ Layer::Layer(unsigned id, Mesh shape, std::vector<Material> surfaces,
   RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
   rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vec3),
                           mesh.positions.size());
-  std::memcpy(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                                      sizeof(cv::Vec3i), mesh.triangles.size()),
-              mesh.triangles.data(), mesh.triangles.size() * sizeof(cv::Vec3i));
+  void* indices = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                                          sizeof(cv::Vec3i), mesh.triangles.size());
+  std::ranges::copy(mesh.triangles, static_cast<cv::Vec3i*>(indices));
   if (moves) {
     rtcSetSceneFlags(handle(), RTC_SCENE_FLAG_DYNAMIC);
     rtcSetSceneBuildQuality(handle(), RTC_BUILD_QUALITY_LOW);
@@ -89,8 +88,8 @@ Layer::Layer(unsigned id, Mesh shape, std::vector<Material> surfaces,
 
 void Layer::update() {
   RTCGeometry geometry = rtcGetGeometry(handle(), id_);
-  std::memcpy(rtcGetGeometryBufferData(geometry, RTC_BUFFER_TYPE_VERTEX, 0), mesh.positions.data(),
-              mesh.positions.size() * sizeof(Vec3));
+  void* positions = rtcGetGeometryBufferData(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
+  std::ranges::copy(mesh.positions, static_cast<Vec3*>(positions));
   rtcUpdateGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
   rtcCommitGeometry(geometry);
   rtcCommitScene(handle());

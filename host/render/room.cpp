@@ -70,7 +70,7 @@ class Joiner {
     materials_.push_back(surface.material);
   }
 
-  void vertex(const Vec3& local, const Vec3& facing, cv::Vec2f uv) {
+  void vertex(const Vec3& local, const Vec3& facing, const cv::Vec2f& uv) {
     const Vec3 p = origin_ + turn_ * local;
     // Corners are darker: each wall, floor or ceiling that is close hides some of the light.
     float open = 1;

@@ -26,9 +26,9 @@ Texture::Texture(const cv::Mat1b& grey, cv::Mat3b colours, int smallest)
 
 cv::Vec3f Texture::tint(cv::Vec2f uv) const {
   if (colours_.empty()) return {1, 1, 1};
-  const cv::Vec2f at = uv * colours_.cols;
+  uv *= colours_.cols;
   const int wrap = colours_.cols - 1;
-  const cv::Vec3f colour = colours_(cvFloor(at[1]) & wrap, cvFloor(at[0]) & wrap);
+  const cv::Vec3f colour = colours_(cvFloor(uv[1]) & wrap, cvFloor(uv[0]) & wrap);
   return relative_to_grey(colour + cv::Vec3f::all(4));
 }
 

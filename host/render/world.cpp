@@ -74,7 +74,7 @@ class Actor {
   bool stale_ = true;
 };
 
-const RoomPlan& checked(const RoomPlan& plan) {
+RoomPlan checked(RoomPlan plan) {
   if (!(plan.length >= 2 && plan.length <= 200 && plan.width >= 2 && plan.width <= 200 &&
         plan.height >= 2 && plan.height <= 20)) {
     throw Error("a room must be 2 to 200 m each way and 2 to 20 m high, not {} x {} x {}",
