@@ -62,7 +62,7 @@ Figures on_host() {
 }
 
 const Benchmark pocket("mcu", "pocket", while_in_view);
-const Benchmark follower("mcu", "follower", [] { return emulate(stereoboard_walk()); });
+const Benchmark follower("mcu", "pocket-follower", [] { return emulate(stereoboard_walk()); });
 const Benchmark host("host", "pocket", on_host);
 
 }  // namespace

@@ -48,11 +48,13 @@ float BoxPerceiver::stereo_depth(const Frame& frame, const Box& box) {
 }
 
 Sighting BoxPerceiver::perceive(const Frame& frame) {
+  const GreyView& image = frame.image;
+  if (!image.valid() || image.width != camera_.width || image.height != camera_.height) return {};
+  return sighting_of(frame, tracker_->update(image));
+}
+
+Sighting BoxPerceiver::sighting_of(const Frame& frame, const Track& track) {
   Sighting sighting;
-  if (!frame.image.valid() || frame.image.width != camera_.width ||
-      frame.image.height != camera_.height)
-    return sighting;
-  const Track track = tracker_->update(frame.image);
   sighting.confidence = track.confidence;
   if (!track.found) return sighting;
 

@@ -16,14 +16,25 @@ struct RangeSettings {
   bool fixed_scale = false;  // the box never changes size, so only stereo gives range
 };
 
+// A perceiver that can be told whom to follow.
+class BoxTaker : public Perceiver {
+ public:
+  virtual Status start(const GreyView& image, const Box& box) = 0;
+
+ protected:
+  ~BoxTaker() = default;
+};
+
 // Turns any tracker's box into a position, by the paper's equations 4 to 8 on a true pinhole.
-class BoxPerceiver : public Perceiver {
+class BoxPerceiver : public BoxTaker {
  public:
   // `tracker` outlives this.
   Status init(Tracker* tracker, const Camera& camera, const RangeSettings& settings, Arena& arena);
 
-  Status start(const GreyView& image, const Box& box);
+  Status start(const GreyView& image, const Box& box) override;
   Sighting perceive(const Frame& frame) override;
+  // For a box that came from elsewhere.
+  Sighting sighting_of(const Frame& frame, const Track& track);
 
  private:
   float stereo_depth(const Frame& frame, const Box& box);

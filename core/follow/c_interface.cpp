@@ -1,6 +1,7 @@
 #include "core/follow/c_interface.hpp"
 
 #include "core/follow/box_perceiver.hpp"
+#include "core/follow/person_perceiver.hpp"
 #include "core/follow/witness.hpp"
 #include "core/network/pose_perceiver.hpp"
 #include "core/trackers/detector_start.hpp"
@@ -23,7 +24,7 @@ struct tagalong_follower {
   int64_t tick_us = 0;
   bool engages_itself = true;
   DetectorStart detector_start;
-  BoxPerceiver* box_perceiver = nullptr;
+  BoxTaker* box_taker = nullptr;
   Perceiver* perceiver = nullptr;
 };
 
@@ -57,17 +58,20 @@ class Assembly {
   Arena& arena_;
 };
 
+RangeSettings range_of(const tagalong_config& config, float detected_height, float given_height,
+                       bool fixed_scale) {
+  return {detected_height,
+          given_height,
+          config.distance,
+          {config.stereo_baseline, config.stereo_offset_x, config.stereo_offset_y},
+          fixed_scale};
+}
+
 void add_range(Assembly& assembly, Tracker* tracker, float detected_height, float given_height,
                bool fixed_scale) {
-  const tagalong_config& config = assembly.config;
-  const RangeSettings range{
-      detected_height,
-      given_height,
-      config.distance,
-      {config.stereo_baseline, config.stereo_offset_x, config.stereo_offset_y},
-      fixed_scale};
+  const RangeSettings range = range_of(assembly.config, detected_height, given_height, fixed_scale);
   tagalong_follower& parts = assembly.parts;
-  parts.perceiver = parts.box_perceiver = assembly.add<BoxPerceiver>(tracker, parts.camera, range);
+  parts.perceiver = parts.box_taker = assembly.add<BoxPerceiver>(tracker, parts.camera, range);
 }
 
 PocketTracker* add_detector(Assembly& assembly, PocketModel& model, bool shipped = false) {
@@ -114,6 +118,20 @@ void assemble_pose(Assembly& assembly) {
       assembly.add<WitnessedPerceiver>(pose, add_detector(assembly, witness, true));
 }
 
+void assemble_person(Assembly& assembly) {
+  const tagalong_config& config = assembly.config;
+  network::PersonModel model;
+  if (!assembly.note(config.model != nullptr
+                         ? model.open(config.model, config.model_bytes)
+                         : model.open(kShippedPersonModel, kShippedPersonModelSize)))
+    return;
+  const PersonSettings settings{
+      config.person_height, PersonSettings::forget_time(config.lost_timeout),
+      range_of(config, 0, config.box_height, false), config.box_height > 0};
+  tagalong_follower& parts = assembly.parts;
+  parts.perceiver = parts.box_taker = assembly.add<PersonPerceiver>(model, parts.camera, settings);
+}
+
 void assemble_nothing(Assembly& /*assembly*/) {}
 void assemble_kcf(Assembly& assembly) { assemble_adaptive<Kcf>(assembly, KcfSettings()); }
 void assemble_kcf_pocket(Assembly& assembly) {
@@ -126,6 +144,7 @@ void assemble_struck(Assembly& assembly) { assemble_adaptive<Struck>(assembly, S
 struct tagalong_perceiver {
   void (*assemble)(Assembly&);
 };
+const tagalong_perceiver tagalong_person{assemble_person};
 const tagalong_perceiver tagalong_pocket{assemble_pocket};
 const tagalong_perceiver tagalong_kcf{assemble_kcf};
 const tagalong_perceiver tagalong_kcf_pocket{assemble_kcf_pocket};
@@ -246,6 +265,7 @@ tagalong_config tagalong_default_config(const tagalong_perceiver* perceiver, int
   const FollowSettings defaults;
   tagalong_config config{};
   config.perceiver = perceiver;
+  config.person_height = network::kNominalHeight;
   config.camera = {width, height, focal, focal, 0.5F * width, 0.5F * height, {}};
   each_setting(defaults, config, [](auto setting, auto& twin) { convert(twin, setting); });
   return config;
@@ -270,9 +290,9 @@ const char* tagalong_start(tagalong_follower* follower, const tagalong_frame* fr
                            tagalong_box box) {
   const Frame view = view_of(follower, frame);
   if (!view.image.valid()) return kBadFrame;
-  if (follower->box_perceiver == nullptr) return "this perceiver takes no box";
+  if (follower->box_taker == nullptr) return "this perceiver takes no box";
   follower->follower.drop_person();
-  return follower->box_perceiver->start(view.image, {box.x, box.y, box.width, box.height}).reason();
+  return follower->box_taker->start(view.image, {box.x, box.y, box.width, box.height}).reason();
 }
 
 const char* tagalong_add_state(tagalong_follower* follower, const tagalong_state* state) {

@@ -13,6 +13,7 @@ extern "C" {
 
 /* What finds the person. Only those that a program names are linked into it. */
 typedef struct tagalong_perceiver tagalong_perceiver;
+extern const tagalong_perceiver tagalong_person; /* the one to use */
 extern const tagalong_perceiver tagalong_pocket;
 extern const tagalong_perceiver tagalong_kcf;
 extern const tagalong_perceiver tagalong_kcf_pocket; /* sized for the STM32F405 */
@@ -46,7 +47,7 @@ enum { TAGALONG_NO_REQUEST, TAGALONG_LAND, TAGALONG_HAND_BACK };
 typedef struct {
   const tagalong_perceiver* perceiver;
   tagalong_camera camera;
-  /* A model file's bytes, aligned to 4 and read in place. NULL is the shipped detector. */
+  /* A model file's bytes, aligned to 4 and read in place. NULL is the shipped model. */
   const void* model;
   size_t model_bytes;
   /* Nonzero: KCF and Struck wait for tagalong_start(), and no detector is set up. */
@@ -68,6 +69,7 @@ typedef struct {
   float lost_timeout, low_battery;
   int on_lost, on_low_battery; /* TAGALONG_LAND or TAGALONG_HAND_BACK */
   int confirm_frames, require_position;
+  float person_height; /* m; tagalong_person's range is in proportion to it */
 } tagalong_config;
 
 enum { TAGALONG_GREY, TAGALONG_UYVY, TAGALONG_STEREO_PAIR /* cameras in alternating columns */ };
@@ -113,7 +115,7 @@ typedef struct {
   tagalong_box box;
   float bearing; /* rad */
   float range;   /* m */
-  float facing;  /* rad; NaN except from a pose network */
+  float facing;  /* rad; NaN except from a network */
   /* The command: m/s and rad/s. Without the drone's state, all zero unless TAGALONG_TRACKING. */
   float forward, left, up, yaw_rate;
   const char* reason; /* why it is not simply following, as in the log; "none" if it is */

@@ -3,6 +3,18 @@
 #include "core/image/resample.hpp"
 
 namespace tagalong::network {
+namespace {
+
+// Three times as steep in the shadows, where a face in dark clothes would otherwise vanish.
+struct ShadowCurve {
+  constexpr ShadowCurve() {
+    for (int i = 0; i < 256; ++i) levels[i] = static_cast<uint8_t>((383 * i + 64) / (i + 128));
+  }
+  uint8_t levels[256] = {};
+};
+constexpr ShadowCurve kCurve;
+
+}  // namespace
 
 float Mark::distance_to(Pixel pixel) const {
   const float across = pixel.x - head.x;
@@ -47,14 +59,15 @@ void normalise(uint8_t* pixels, int count) {
   constexpr int kNoiseFloor = 3;  // grey levels; keeps a blank image from becoming loud noise
   const int samples = (count + kSkip - 1) / kSkip;
   int sum = 0;
-  for (int i = 0; i < count; i += kSkip) sum += pixels[i];
+  for (int i = 0; i < count; i += kSkip) sum += kCurve.levels[pixels[i]];
   const int mean = sum / samples;
   int deviation = 0;
-  for (int i = 0; i < count; i += kSkip) deviation += math::abs(pixels[i] - mean);
+  for (int i = 0; i < count; i += kSkip) deviation += math::abs(kCurve.levels[pixels[i]] - mean);
   const int gain = (kContrast << 12) / (16 * deviation / samples + 16 * kNoiseFloor);
   uint8_t levels[256];
   for (int i = 0; i < 256; ++i) {
-    levels[i] = static_cast<uint8_t>(math::clamp((i - mean) * gain + (257 << 7), 0, 0xFFFF) >> 8);
+    levels[i] = static_cast<uint8_t>(
+        math::clamp((kCurve.levels[i] - mean) * gain + (257 << 7), 0, 0xFFFF) >> 8);
   }
 #pragma GCC unroll 8
   for (int i = 0; i < count; ++i) pixels[i] = levels[pixels[i]];

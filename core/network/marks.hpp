@@ -13,6 +13,8 @@ constexpr float kNominalHeight = 1.71F;
 
 // A person in an image.
 struct Mark {
+  static constexpr float kBoxHeight = 0.52F;  // m
+
   float evidence = 0;  // log-odds that there is one
   Pixel head;          // midway between the ears
   float scale = 0;     // pixels that a metre covers upright, at the head
@@ -25,9 +27,14 @@ struct Mark {
   float distance_to(Pixel pixel) const;
   // The head and the shoulders.
   Box box() const {
-    return Box::around(head.x, head.y + 0.06F * scale, 0.45F * scale, 0.52F * scale);
+    return Box::around(head.x, head.y + 0.06F * scale, 0.45F * scale, kBoxHeight * scale);
   }
 };
+
+// The evidence for a proposal of the finder, once the refiner has had its say.
+constexpr float joint_evidence(const Mark& proposed, const Mark& refined) {
+  return 0.4F * proposed.evidence + 0.6F * refined.evidence;
+}
 
 // What a network's values are relative to.
 struct Anchor {

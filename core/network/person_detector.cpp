@@ -9,7 +9,8 @@ constexpr float kFinderPixels = 160 * 96;
 constexpr float kLongestFocal = 125;  // pixels; beyond it a person at 0.6 m outgrows the finder
 constexpr float kSameHead = 0.22F;    // m
 constexpr float kWorthRefining = -2.5F;
-constexpr float kSureWithoutRefining = 1.5F;
+constexpr float kSureWithoutRefining = 2.5F;
+constexpr float kBeyondDoubt = 1;  // training shows far more people than a flight does
 constexpr int kRefinements = 3;
 
 // Every camera gets about the same number of pixels, and so costs the same. They come out square.
@@ -169,7 +170,7 @@ Marks PersonDetector::detect(const GreyView& image) {
       mark = mean_of(mark, refine(image, mark, true));
       ++runs;
     }
-    mark.evidence = (2 * mark.evidence + proposal.evidence) / 3;
+    mark.evidence = joint_evidence(proposal, mark) - kBeyondDoubt;
     if (mark.evidence > 0) people.add(mark);
   }
   return people;
@@ -181,8 +182,17 @@ Vector3 PersonDetector::position_of(const Mark& mark) const {
   const float half = kSpan * mark.scale / 2;
   const float angle = camera_.ray({mark.head.x, mark.head.y - half}).z -
                       camera_.ray({mark.head.x, mark.head.y + half}).z;
-  const float depth = kSpan * person_height_ / kNominalHeight / math::max(angle, 1e-6F);
+  const float size = person_height_ / kNominalHeight;
+  const float level_depth = kSpan * size / math::max(angle, 1e-6F);
+  // The scale is that of the upright half metre below the head, which a tilted camera sees askew.
+  constexpr float kTorso = 0.5F;
   const Vector3 ray = camera_.ray(mark.head);
+  const float tilted_depth = level_depth * (ray.z * down_.x - down_.z) /
+                                 math::max(math::sqrt(1 - down_.y * down_.y), 0.5F) -
+                             kTorso * size * down_.x;
+  const float depth = tilted_depth > 0.7F * level_depth
+                          ? math::min(tilted_depth, 1.3F * level_depth)
+                          : 0.7F * level_depth;
   return {depth, depth * ray.y, depth * ray.z};
 }
 
@@ -206,7 +216,11 @@ Sighting PersonDetector::perceive(const Frame& frame) {
   const Marks people = detect(frame.image);
   if (people.count == 0) return {};
   const Mark* nearest = people.begin();
-  for (const Mark& mark : people) nearest = mark.scale > nearest->scale ? &mark : nearest;
+  for (const Mark& mark : people) {
+    // A doubtful mark does not displace a sure one.
+    const bool as_sure = mark.evidence > math::min(people.list[0].evidence - 1, 2.0F);
+    if (as_sure && mark.scale > nearest->scale) nearest = &mark;
+  }
   Sighting sighting = sighting_of(*nearest);
   for (const Mark& mark : people) {
     if (&mark != nearest && sighting.other_count < kMaxOthers) {

@@ -1,4 +1,4 @@
-add_library(tagalong_commanding STATIC command.cpp options.cpp perceiver_options.cpp tracker_options.cpp cli11.cpp)
+add_library(tagalong_commanding STATIC command.cpp options.cpp perceiver_options.cpp tracker_options.cpp chosen_detector.cpp cli11.cpp)
 target_link_libraries(tagalong_commanding PUBLIC tagalong_host CLI11::CLI11)
 target_compile_definitions(tagalong_commanding
   PUBLIC CLI11_COMPILE PRIVATE TAGALONG_VERSION="${PROJECT_VERSION}")

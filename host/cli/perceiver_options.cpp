@@ -33,13 +33,18 @@ void PerceiverOptions::declare(CLI::App& command, const std::vector<std::string>
   tracker.declare(command, names);
   command.get_option("--model")->description(
       fmt::format("{}; or a detector from `train pocket`", kModelHelp));
+  add_person_height_option(command, person_height);
 }
 
 PerceiverChoice PerceiverOptions::choice() const {
-  PerceiverChoice choice{.name = tracker.name, .tracker = tracker.settings, .box = tracker.box};
+  PerceiverChoice choice{.name = tracker.chosen_name(),
+                         .tracker = tracker.settings,
+                         .box = tracker.box,
+                         .person_height = person_height};
   const std::filesystem::path& model = tracker.settings.model;
   if (model.empty()) return choice;
-  if (app->count("--tracker") == 0) choice.name = is_pocket_model(model) ? "pocket" : "pose";
+  if (app->count("--tracker") == 0 && choice.name == "pocket" && !is_pocket_model(model))
+    choice.name = "pose";
   if (choice.name == "pose")
     choice.pose_model = std::make_shared<network::PoseModel>(open_model(model));
   return choice;

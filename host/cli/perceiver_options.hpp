@@ -9,6 +9,7 @@ namespace tagalong::cli {
 // What finds the person, for `follow` and `sim`: --tracker, --model and the trackers' settings.
 struct PerceiverOptions {
   TrackerOptions tracker;
+  float person_height = network::kNominalHeight;
   CLI::App* app = nullptr;
 
   void declare(CLI::App& command, const std::vector<std::string>& names = kPerceiverNames);

@@ -2,18 +2,13 @@
 
 #include "host/cli/options.hpp"
 #include "host/io/text.hpp"
+#include "host/network/person_file.hpp"
 
 namespace tagalong::cli {
 
-void add_detector_name(CLI::App& app) {
-  app.add_option("--detector", "The detector")
-      ->type_name("TEXT")
-      ->check(CLI::IsMember({"pocket"}, CLI::ignore_case));
-}
-
 void add_detector_options(CLI::App& app, TrackerSettings& settings) {
   app.add_option("--model", settings.model,
-                 "A detector from `train pocket`, instead of the shipped one");
+                 "A model from `train person` or `train pocket`, instead of the shipped one");
   app.add_option("--threshold-shift", settings.pocket.threshold_shift,
                  "Log-odds added to the detector's threshold: fewer false alarms, more misses")
       ->check(between(-100, 100));
@@ -47,6 +42,7 @@ void add_tracker_settings(CLI::App& app, TrackerSettings& settings) {
 }
 
 void TrackerOptions::declare(CLI::App& app, const std::vector<std::string>& names) {
+  command = &app;
   app.add_option("--tracker", name, "What finds the person")
       ->transform(CLI::IsMember(names, CLI::ignore_case));
   const auto set_box = [this](const std::string& text) {
@@ -57,13 +53,28 @@ void TrackerOptions::declare(CLI::App& app, const std::vector<std::string>& name
   };
   app.add_option_function<std::string>(
       "--box", set_box,
-      "x,y,w,h of the target in the first frame; by default the detector finds one");
+      "x,y,w,h of the target in the first frame; by default it finds a person itself");
   add_tracker_settings(app, settings);
 }
 
+std::string TrackerOptions::chosen_name() const {
+  const auto given = [this](const char* option) {
+    const CLI::Option* declared = command->get_option_no_throw(option);
+    return declared != nullptr && declared->count() > 0;
+  };
+  if (given("--tracker")) return name;
+  if (given("--model")) return network::is_person_file(settings.model) ? "person" : "pocket";
+  const std::array of_pocket{"--threshold-shift", "--fixed-scale", "--search-width",
+                             "--search-height", "--near-preference"};
+  const bool sizes_its_box = !box && (given("--box-height") || given("--start-distance"));
+  return sizes_its_box || std::ranges::any_of(of_pocket, given) ? "pocket" : name;
+}
+
 std::unique_ptr<ChosenTracker> TrackerOptions::start(const Source& source) const {
-  auto tracker = std::make_unique<ChosenTracker>(name, settings);
-  if (name == "pocket" || !box) require_searchable(tracker->detector(), source, source.first());
+  const std::string chosen = chosen_name();
+  auto tracker = std::make_unique<ChosenTracker>(chosen, settings);
+  if (chosen == "pocket" || (chosen != "person" && !box))
+    require_searchable(tracker->detector(), source, source.first());
   if (box) tracker->start_ahead(source.first().frame.image, *box);
   return tracker;
 }

@@ -7,8 +7,6 @@
 
 namespace tagalong::cli {
 
-// --detector, which has one choice.
-void add_detector_name(CLI::App& app);
 // --model, --threshold-shift and --fixed-scale.
 void add_detector_options(CLI::App& app, TrackerSettings& settings);
 // Those, and the settings of each tracker.
@@ -16,11 +14,14 @@ void add_tracker_settings(CLI::App& app, TrackerSettings& settings);
 
 // The one tracker of `track` and `follow`.
 struct TrackerOptions {
-  std::string name = "pocket";
+  std::string name = "person";
+  CLI::App* command = nullptr;
   std::optional<Box> box;
   TrackerSettings settings;
 
   void declare(CLI::App& app, const std::vector<std::string>& names);
+  // --tracker, or else the one that --model or another option belongs to, or else the default.
+  std::string chosen_name() const;
   // Ready for the source's first frame.
   std::unique_ptr<ChosenTracker> start(const Source& source) const;
 };

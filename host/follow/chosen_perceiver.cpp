@@ -6,12 +6,15 @@
 #include <utility>
 
 #include "core/follow/witness.hpp"
+#include "host/follow/person_tracker.hpp"
 
 namespace tagalong {
 
 Camera PerceiverChoice::camera_for(const CameraChoice& given, int width, int height) const {
   if (pose_model) return pose_model->camera_for(given, width, height);
   if (name == "pose") throw UsageError("--tracker pose needs --model");
+  if (name == "person" && !given.given() && width == 160 && height == 96)
+    return network::frontnet_camera(width, height);
   // The detector's own camera is the stereoboard.
   const bool own_camera = !given.given() && width == 128 && height == 96;
   return (own_camera ? CameraChoice{"stereoboard", {}} : given).resolve(width, height);
@@ -19,7 +22,9 @@ Camera PerceiverChoice::camera_for(const CameraChoice& given, int width, int hei
 
 ChosenPerceiver::ChosenPerceiver(const PerceiverChoice& choice, const Camera& camera,
                                  const std::string& source) {
-  if (choice.name == "pose") {
+  if (choice.name == "person") {
+    choose_person(choice, camera);
+  } else if (choice.name == "pose") {
     choose_pose_network(choice, camera);
   } else if (std::ranges::count(kTrackerNames, choice.name) > 0) {
     choose_tracker(choice, camera, source);
@@ -46,6 +51,25 @@ void ChosenPerceiver::choose_tracker(const PerceiverChoice& choice, const Camera
       std::make_shared<WithWorkspace<BoxPerceiver>>("range", tracker_.get(), camera, range);
 }
 
+void ChosenPerceiver::choose_person(const PerceiverChoice& choice, const Camera& camera) {
+  const bool range_is_given = choice.box_height || choice.start_distance;
+  if (choice.tracker.fixed_scale) throw UsageError("--fixed-scale is not for --tracker person");
+  if (range_is_given && !choice.box) {
+    throw UsageError(
+        "--box-height and --start-distance need a --box; without one, give --person-height");
+  }
+  const PersonSettings settings{choice.person_height,
+                                PersonSettings::forget_time(choice.lost_timeout),
+                                {0, choice.box_height.value_or(0),
+                                 choice.start_distance.value_or(choice.distance), choice.rig},
+                                range_is_given};
+  auto person = std::make_shared<OwnedPersonPerceiver>(
+      network::PersonFile::open(choice.tracker.model), camera, settings);
+  person_ = person.get();
+  perceiver_ = std::move(person);
+  first_box_ = choice.box;
+}
+
 void ChosenPerceiver::choose_pose_network(const PerceiverChoice& choice, const Camera& camera) {
   if (!choice.pose_model) throw UsageError("--tracker pose needs --model");
   if (choice.box) throw UsageError("a pose network finds the person itself, and takes no --box");
@@ -56,8 +80,10 @@ void ChosenPerceiver::choose_pose_network(const PerceiverChoice& choice, const C
 }
 
 Sighting ChosenPerceiver::perceive(const Frame& frame) {
-  if (const std::optional<Box> box = std::exchange(first_box_, {}))
-    tracker_->start_ahead(frame.image, *box);
+  if (const std::optional<Box> box = std::exchange(first_box_, {})) {
+    if (tracker_) tracker_->start_ahead(frame.image, *box);
+    if (person_ != nullptr) require_start(person_->start(frame.image, *box), frame.image);
+  }
   return perceiver_->perceive(frame);
 }
 

@@ -6,9 +6,9 @@
 
 namespace tagalong {
 
-inline const std::vector<std::string> kPerceiverNames{"pocket", "kcf", "kcf-pocket", "struck",
-                                                      "pose"};
-inline const std::string kDefaultPerceiver = "pocket";
+inline const std::vector<std::string> kPerceiverNames{"person",     "lock",   "pocket", "kcf",
+                                                      "kcf-pocket", "struck", "pose"};
+inline const std::string kDefaultPerceiver = "person";
 
 struct PerceiverChoice {
   std::string name = kDefaultPerceiver;
@@ -19,6 +19,8 @@ struct PerceiverChoice {
   std::optional<float> start_distance = {};                   // m to the person in the first box
   float distance = 2;                                         // stands in when neither is given
   StereoRig rig = {};
+  float person_height = network::kNominalHeight;
+  float lost_timeout = 15;  // s, as the follower has it
 
   // What `given` says of frames of this size, or else the model's own camera if it has that size.
   Camera camera_for(const CameraChoice& given, int width, int height) const;
@@ -37,12 +39,14 @@ class ChosenPerceiver : public Perceiver {
  private:
   void choose_tracker(const PerceiverChoice& choice, const Camera& camera,
                       const std::string& source);
+  void choose_person(const PerceiverChoice& choice, const Camera& camera);
   void choose_pose_network(const PerceiverChoice& choice, const Camera& camera);
 
   std::unique_ptr<ChosenTracker> tracker_;
   std::unique_ptr<OwnedPocketTracker> witness_;
   std::shared_ptr<Perceiver> network_;
   std::shared_ptr<Perceiver> perceiver_;
+  BoxTaker* person_ = nullptr;
   std::optional<Box> first_box_;
 };
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/trackers/lock.hpp"
+#include "host/follow/person_tracker.hpp"
 
 namespace tagalong {
 namespace {
@@ -41,6 +42,11 @@ std::shared_ptr<Tracker> make_adaptive(const std::string& name, const TrackerSet
   if (name == "lock") {
     return std::make_shared<WithWorkspace<Lock>>(name, LockSettings{!settings.fixed_scale});
   }
+  if (name == "person") {
+    if (settings.fixed_scale) throw UsageError("--fixed-scale is not for --tracker person");
+    return std::make_shared<PersonTracker>(network::PersonFile::open(settings.model),
+                                           settings.camera);
+  }
   if (name == "struck") return std::make_shared<WithWorkspace<Struck>>(name, for_struck(settings));
   const KcfSettings base = name == "kcf-pocket" ? KcfSettings::pocket() : KcfSettings();
   return std::make_shared<WithWorkspace<Kcf>>(name, for_kcf(base, settings));
@@ -55,12 +61,16 @@ PocketSettings TrackerSettings::for_pocket() const {
 }
 
 ChosenTracker::ChosenTracker(const std::string& name, const TrackerSettings& settings)
-    : detector_(PocketFile::open(settings.model), settings.for_pocket()),
+    : detector_(PocketFile::open(name == "person" ? "" : settings.model), settings.for_pocket()),
       adaptive_(make_adaptive(name, settings)),
       fixed_scale_(adaptive_ ? settings.fixed_scale : !detector_.searches_scales()) {
   if (!adaptive_) return;
   from_detector_ = DetectorStart(detector_, *adaptive_);
-  active_ = &from_detector_;
+  active_ = name == "person" ? adaptive_.get() : &from_detector_;
+}
+
+float ChosenTracker::detected_height() const {
+  return active_ == adaptive_.get() ? network::Mark::kBoxHeight : detector_.model().box_height;
 }
 
 Status ChosenTracker::start(const GreyView& image, const Box& box) {
@@ -69,14 +79,18 @@ Status ChosenTracker::start(const GreyView& image, const Box& box) {
 }
 
 void ChosenTracker::start_ahead(const GreyView& image, const Box& box) {
-  if (const Status status = start(image, box); !status.ok())
-    throw UsageError("--box on {}x{} frames: {}", image.width, image.height, status.reason());
+  require_start(start(image, box), image);
   if (adaptive_) pending_ = box;
 }
 
 Track ChosenTracker::update(const GreyView& image) {
   if (const std::optional<Box> box = std::exchange(pending_, {})) return {true, *box, 1};
   return active_->update(image);
+}
+
+void require_start(Status status, const GreyView& image) {
+  if (!status.ok())
+    throw UsageError("--box on {}x{} frames: {}", image.width, image.height, status.reason());
 }
 
 void require_searchable(const PocketTracker& detector, int width, int height,

@@ -9,16 +9,18 @@
 #include "core/trackers/detector_start.hpp"
 #include "core/trackers/kcf.hpp"
 #include "core/trackers/struck.hpp"
+#include "host/io/camera_choice.hpp"
 #include "host/io/pocket_file.hpp"
 
 namespace tagalong {
 
-inline const std::vector<std::string> kTrackerNames{"pocket", "kcf", "kcf-pocket", "struck",
-                                                    "lock"};
+inline const std::vector<std::string> kTrackerNames{"person", "lock",       "pocket",
+                                                    "kcf",    "kcf-pocket", "struck"};
 
 // The settings of every tracker, for whichever is named.
 struct TrackerSettings {
-  std::filesystem::path model;  // of the detector; empty for the shipped one
+  std::filesystem::path model;  // of the detector or person network; empty for the shipped one
+  CameraChoice camera;
   PocketSettings pocket;
   std::vector<std::string> features;  // empty for the tracker's default
   std::optional<KcfKernel> kernel;
@@ -40,6 +42,8 @@ class ChosenTracker : public Tracker {
   // A box that does not suit the frame is a UsageError.
   void start_ahead(const GreyView& image, const Box& box);
 
+  // m that a box covers when none was given.
+  float detected_height() const;
   bool fixed_scale() const { return fixed_scale_; }
   const OwnedPocketTracker& detector() const { return detector_; }
 
@@ -55,5 +59,8 @@ class ChosenTracker : public Tracker {
 // Refuses frames that the detector's window does not fit in. `source` starts the message.
 void require_searchable(const PocketTracker& detector, int width, int height,
                         const std::string& source);
+
+// Blames --box for a refusal to start.
+void require_start(Status status, const GreyView& image);
 
 }  // namespace tagalong

@@ -1,5 +1,7 @@
 #include "host/network/pose_model.hpp"
 
+#include <cmath>
+
 #include "core/network/pose_perceiver.hpp"
 #include "host/io/files.hpp"
 #include "host/io/text.hpp"
@@ -44,18 +46,38 @@ class FloatEstimator : public PoseEstimator {
   WithWorkspace<CameraMap> map_;
 };
 
+class PersonEstimator : public PoseEstimator {
+ public:
+  PersonEstimator(const PersonFile& file, const Camera& frames, float person_height)
+      : PoseEstimator(frames), detector_(file, frames, {person_height}) {}
+
+ private:
+  Sighting judge(const GreyView& image) override { return detector_.perceive({image, {}}); }
+  Pose run(const GreyView& image) override {
+    const Sighting nearest = judge(image);
+    return nearest.found ? Pose{nearest.position, nearest.facing} : Pose{{NAN, NAN, NAN}, NAN};
+  }
+
+  OwnedPersonDetector detector_;
+};
+
 }  // namespace
 
-Pose PoseEstimator::estimate(const GreyView& image) {
+void PoseEstimator::check_size(const GreyView& image) const {
   if (!image.valid() || image.width != camera_.width || image.height != camera_.height) {
     throw Error("a {}x{} frame is not from this {}x{} camera", image.width, image.height,
                 camera_.width, camera_.height);
   }
+}
+
+Pose PoseEstimator::estimate(const GreyView& image) {
+  check_size(image);
   return run(image);
 }
 
 Sighting PoseEstimator::perceive(const Frame& frame) {
-  return sighting_of(estimate(frame.image), frame.image, camera_);
+  check_size(frame.image);
+  return judge(frame.image);
 }
 
 PoseModel::PoseModel(FloatNetwork network) : network_(std::move(network)) {
@@ -63,6 +85,7 @@ PoseModel::PoseModel(FloatNetwork network) : network_(std::move(network)) {
 }
 
 const Camera& PoseModel::camera() const {
+  if (of_people() != nullptr) return of_people()->model().finder.camera();
   return in_floats() != nullptr ? in_floats()->camera : in_integers()->model().camera();
 }
 
@@ -71,7 +94,10 @@ Camera PoseModel::camera_for(const CameraChoice& choice, int width, int height) 
   return own_size && !choice.given() ? camera() : choice.resolve(width, height);
 }
 
-std::unique_ptr<PoseEstimator> PoseModel::estimator(const Camera& frames) const {
+std::unique_ptr<PoseEstimator> PoseModel::estimator(const Camera& frames,
+                                                    float person_height) const {
+  if (of_people() != nullptr)
+    return std::make_unique<PersonEstimator>(*of_people(), frames, person_height);
   if (in_floats() != nullptr) return std::make_unique<FloatEstimator>(*in_floats(), frames);
   return std::make_unique<IntegerEstimator>(*in_integers(), frames);
 }
@@ -79,6 +105,7 @@ std::unique_ptr<PoseEstimator> PoseModel::estimator(const Camera& frames) const 
 bool is_onnx_name(const fs::path& path) { return lower_case(path.extension().native()) == ".onnx"; }
 
 PoseModel load_pose_model(const fs::path& path, OnnxReader* read_onnx) {
+  if (path.empty() || is_person_file(path)) return PoseModel(PersonFile::open(path));
   if (fs::is_directory(path)) return PoseModel(read_deployed_frontnet(path));
   if (path.extension() == ".pt" || path.extension() == ".pth") {
     throw Error("{}: a PyTorch checkpoint is not a model; export it to ONNX first", path);

@@ -23,6 +23,7 @@ class Tagalong : public Aviator {
     if (options.perceiver.name == kIdealSensing) return;
     PerceiverChoice choice = options.perceiver;
     choice.distance = scenario.follow.distance;
+    choice.lost_timeout = scenario.follow.lost_timeout;
     if (simulation.camera().format() == PixelFormat::kStereoPair)
       choice.rig = {CameraModel::kStereoBaseline};
     perceiver_.emplace(choice, simulation.camera().lens());

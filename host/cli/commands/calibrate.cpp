@@ -23,6 +23,7 @@ struct CalibrateOptions {
                        "Metres to the person throughout; by default judged from the head's size")
             ->check(between(0.5, 1000));
     add_baseline_option(app, baseline);
+    tracker.name = "pocket";
     tracker.declare(app, kTrackerNames);
     app.get_option("--box")->needs(measured);
   }
@@ -34,7 +35,7 @@ struct CalibrateOptions {
     const Camera lens = camera.resolve(first.image.width, first.image.height);
     const auto chosen = tracker.start(frames);
     WithWorkspace<BoxPerceiver> perceiver("range", chosen.get(), lens,
-                                          RangeSettings{chosen->detector().model().box_height});
+                                          RangeSettings{chosen->detected_height()});
     StereoCalibration calibration;
     Progress progress("calibrate", frames.length());
     while (const std::optional<Capture> capture = frames.next()) {

@@ -1,7 +1,7 @@
+#include "host/cli/chosen_detector.hpp"
 #include "host/cli/command.hpp"
 #include "host/cli/each_frame.hpp"
 #include "host/cli/options.hpp"
-#include "host/cli/tracker_options.hpp"
 #include "host/io/csv.hpp"
 
 namespace tagalong::cli {
@@ -9,27 +9,23 @@ namespace {
 
 struct DetectOptions {
   SourceOptions source{.name = {}, .mixed_sizes = true};
-  TrackerSettings settings;
-  CameraChoice camera;
+  ChosenDetector detector;
   fs::path out;
 
   void declare(CLI::App& app) {
     add_source_options(app, source);
     app.add_option("--out", out, "CSV of file,x,y,w,h,score; by default standard output");
-    add_detector_name(app);
-    add_detector_options(app, settings);
-    add_camera_options(app, camera);
+    detector.declare(app);
   }
 
-  void run() const {
-    check_distinct({out}, {source.name, settings.model});
-    OwnedPocketTracker detector(PocketFile::open(settings.model), settings.for_pocket());
+  void run() {
+    check_distinct({out}, {source.name, detector.model()});
+    detector.open();
     Source frames(source);
     Output output(out);
     output.write("file,x,y,w,h,score\n");
     write_each_frame(frames, output, "detect", [&](const Capture& capture) {
-      require_searchable(detector, frames, capture);
-      const auto [found, box, confidence] = detector.judge(detector.detect(capture.frame.image));
+      const auto [found, box, confidence] = detector.detect(frames, capture);
       if (!found) return csv_path(capture.name) + ",,,,,\n";
       return fmt::format("{},{:.2f},{:.2f},{:.2f},{:.2f},{:.4f}\n", csv_path(capture.name), box.x,
                          box.y, box.width, box.height, confidence);

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "host/cli/chosen_detector.hpp"
 #include "host/cli/command.hpp"
-#include "host/cli/tracker_options.hpp"
 #include "host/eval/detector_scores.hpp"
 #include "host/io/files.hpp"
 #include "host/io/images.hpp"
@@ -79,7 +79,7 @@ struct EvalDetector {
   fs::path data;
   fs::path labels;
   std::string split;
-  TrackerSettings settings;
+  ChosenDetector detector;
   bool json = false;
   fs::path report;
 
@@ -89,8 +89,7 @@ struct EvalDetector {
     app.add_option("--split", split, "A value of the split column, or all; by default test if any");
     app.add_flag("--json", json, "Print one JSON object");
     app.add_option("--report", report, "An HTML file with plots and the worst images");
-    add_detector_name(app);
-    add_detector_options(app, settings);
+    detector.declare(app);
   }
 
   std::vector<LabelledImage> select() const {
@@ -105,17 +104,17 @@ struct EvalDetector {
     return images;
   }
 
-  void run() const {
-    check_distinct({report}, {data, labels, data / "labels.csv", settings.model});
-    OwnedPocketTracker detector(PocketFile::open(settings.model), settings.for_pocket());
+  void run() {
+    check_distinct({report}, {data, labels, data / "labels.csv", detector.model()});
+    detector.open();
     const std::vector<LabelledImage> images = select();
     DetectorScores scores;
     std::vector<Result> results;
     Progress progress("eval detector", images.size());
     for (const LabelledImage& truth : images) {
       const Source source({.name = truth.file});
-      require_searchable(detector, source, source.first());
-      const Track found = detector.judge(detector.detect(source.first().frame.image));
+
+      const Track found = detector.detect(source, source.first());
       results.push_back({&truth, found, scores.add(truth, found)});
       progress.advance("images");
     }

@@ -48,8 +48,9 @@ struct EvalPose {
   void declare(CLI::App& app) {
     add_pose_data_options(app, data);
     add_pose_selection_options(app, data.selection);
-    app.add_option("--model", model_paths, std::string(kModelHelp) + "; repeat it to compare")
-        ->required()
+    app.add_option(
+           "--model", model_paths,
+           std::string(kModelHelp) + "; repeat it to compare. By default the person network")
         ->allow_extra_args(false)
         ->default_str("");
     app.add_option("--by", by, "Also score each of these on its own")
@@ -60,6 +61,7 @@ struct EvalPose {
 
   // The file's name, or its path where two have one name.
   std::string name_of(const fs::path& model) const {
+    if (model.empty()) return "person";
     if (std::ranges::count(model_paths, model) > 1) throw UsageError("{} is named twice", model);
     const std::string name = last_part(model);
     return std::ranges::count(model_paths, name, last_part) > 1 ? model.string() : name;
@@ -80,7 +82,8 @@ struct EvalPose {
     std::ranges::for_each(groups, show);
   }
 
-  void run() const {
+  void run() {
+    if (model_paths.empty()) model_paths.emplace_back();
     std::vector<network::PoseModel> models;
     std::ranges::transform(model_paths, std::back_inserter(models), open_model);
     PoseTest all{last_part(data.path), data.records(), {}};

@@ -32,7 +32,7 @@ struct EvalTracking {
                    "A sequence or a folder of them: OTB, VOT, UAV123, GOT-10k or LaSOT")
         ->required();
     app.add_option("--tracker", trackers,
-                   "One or more; by default kcf,struck unless --results is given")
+                   "One or more; by default person,kcf,struck unless --results is given")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->default_str("")
@@ -66,7 +66,7 @@ struct EvalTracking {
     std::vector<Contender> contenders;
     const bool defaults = trackers.empty() && result_folders.empty();
     for (const std::string& name :
-         defaults ? std::vector<std::string>{"kcf", "struck"} : trackers) {
+         defaults ? std::vector<std::string>{"person", "kcf", "struck"} : trackers) {
       if (std::ranges::count(contenders, name, &Contender::name) > 0) continue;
       for (const size_t each :
            frame_rates ? std::span<const size_t>(kRateSteps) : std::span(&step, 1)) {

@@ -60,7 +60,7 @@ struct FollowOptions {
     if (pairs && !choice.pose_model && !choice.tracker.fixed_scale) {
       fmt::print(
           stderr,
-          "Range is from the box's height. For stereo range, see `tagalong calibrate --help`.\n");
+          "Range is from the person's size. For stereo range, see `tagalong calibrate --help`.\n");
     }
     return {};
   }
@@ -74,6 +74,7 @@ struct FollowOptions {
     choice.box_height = box_height;
     choice.start_distance = start_distance;
     choice.distance = settings.distance;
+    choice.lost_timeout = settings.lost_timeout;
     choice.rig = rig(frames, choice);
     const GreyView& image = frames.first().frame.image;
     ChosenPerceiver perceiver(choice, choice.camera_for(camera, image.width, image.height),

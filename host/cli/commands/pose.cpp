@@ -19,26 +19,23 @@ struct PoseOptions {
   CameraChoice camera;
   std::string model;
   std::string out;
+  float person_height = network::kNominalHeight;
 
   void declare(CLI::App& app) {
     add_source_options(app, source);
-    app.add_option("--model", model, kModelHelp);
+    app.add_option("--model", model, fmt::format("{}; by default the person network", kModelHelp));
+    add_person_height_option(app, person_height);
     add_camera_options(app, camera);
     app.add_option("--out", out, "CSV of file,x,y,z,phi,confidence; by default standard output");
     source.mixed_sizes = true;
   }
 
   void run() const {
-    if (model.empty()) {
-      throw UsageError(
-          "pose needs --model. Train one with `tagalong train pose`, or give a Frontnet as ONNX "
-          "or as IDSIA's deployed folder; see docs/networks.md");
-    }
     const network::PoseModel loaded = open_model(model);
     check_distinct({out}, {source.name, model, camera.camera});
     Source frames(source);
     const auto estimator_for = [&](const GreyView& image) {
-      return loaded.estimator(loaded.camera_for(camera, image.width, image.height));
+      return loaded.estimator(loaded.camera_for(camera, image.width, image.height), person_height);
     };
     auto estimator = estimator_for(frames.first().frame.image);
     Output output(out);
@@ -53,7 +50,7 @@ struct PoseOptions {
   }
 };
 
-const Command pose("pose", "Write the person's position and facing in each frame",
+const Command pose("pose", "Write the nearest person's position and facing in each frame",
                    define<PoseOptions>);
 
 }  // namespace

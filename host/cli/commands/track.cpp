@@ -10,14 +10,14 @@ namespace {
 struct TrackOptions {
   SourceOptions source;
   TrackerOptions tracker;
-  CameraChoice camera;
+
   fs::path out;
 
   void declare(CLI::App& app) {
     add_source_options(app, source);
     app.add_option("--out", out, "A line of x,y,w,h for each frame; by default standard output");
     tracker.declare(app, kTrackerNames);
-    add_camera_options(app, camera);
+    add_camera_options(app, tracker.settings.camera);
   }
 
   void run() const {

@@ -84,6 +84,10 @@ struct ExportOptions {
     }
     check_distinct({out}, {model});
     const PoseModel loaded = open_model(model);
+    if (loaded.of_people() != nullptr) {
+      throw UsageError(
+          "{}: a person model needs no export; give its bytes to tagalong_config.model", model);
+    }
     if (loaded.in_integers() != nullptr && !calibration.empty()) {
       throw UsageError("{} is already quantised, so --calibration has no use", model);
     }

@@ -42,11 +42,10 @@ struct TrainPerson {
         ->default_str("");
     app.add_option("--bodies", sources.bodies,
                    "A folder of glTF people, to render beside the built-in ones");
-    app.add_option("--rendered", rendered, "People to render; 600, or 12000 afresh")
+    app.add_option("--rendered", rendered, "People and rooms to render; 600, or 9000 afresh")
         ->check(between(1, 200'000));
-    app.add_option("--steps", steps, "1500, or 40000 afresh")->check(between(1, 10'000'000));
-    app.add_option("--batch", batch, "Scenes in a step; 48, or 384 afresh")
-        ->check(between(8, 4096));
+    app.add_option("--steps", steps, "1500, or 46000 afresh")->check(between(1, 10'000'000));
+    app.add_option("--batch", batch, "Scenes in a step; 48, or 64 afresh")->check(between(8, 4096));
     app.add_option("--learning-rate", learning_rate, "0.0002, or 0.004 afresh")
         ->check(between(1e-7, 0.1));
     app.add_option("--seed", sources.seed, "Of the first weights, the people and the scenes");
@@ -77,11 +76,11 @@ struct TrainPerson {
       own = learn::read_recording(recording, height, file);
       fmt::print(stderr, "{}: learning from {} frames\n", recording.path, own.size());
     }
-    sources.rendered = rendered.value_or(afresh ? 12'000 : 600);
+    sources.rendered = rendered.value_or(afresh ? 9000 : 600);
     learn::Material material = learn::gather(sources);
     if (!afresh) learn::centre_on(material, std::move(own), height);
     const learn::PersonSchedule schedule{
-        steps.value_or(afresh ? 40'000 : 1500), batch.value_or(afresh ? 384 : 48),
+        steps.value_or(afresh ? 46'000 : 1500), batch.value_or(afresh ? 64 : 48),
         learning_rate.value_or(afresh ? 0.004 : 0.0002), sources.seed};
     write_file(out, learn::train_person(start, material, schedule, backend, checkpoint, restart));
     fmt::print(stderr, "wrote {}\n", out);

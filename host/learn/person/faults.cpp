@@ -36,6 +36,8 @@ void add_camera_faults(cv::Mat& image, cv::RNG& random) {
 }
 
 void relight(cv::Mat& grey, cv::RNG& random) {
+  // Squaring darkens clothes more than skin.
+  if (chance(random, 0.22F)) cv::multiply(grey, grey, grey, 1 / random.uniform(200.0, 400.0));
   const float gain =
       chance(random, 0.08F) ? random.uniform(0.2F, 0.6F) : log_uniform(random, 0.65F, 1.5F);
   const float lift = chance(random, 0.25F) ? random.uniform(-15.0F, 50.0F) : 0;

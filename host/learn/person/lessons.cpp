@@ -15,7 +15,7 @@ struct Emphasis {
   float head, scale, facing;
 };
 constexpr Emphasis kFinderEmphasis{1.2F, 0.8F, 0.15F};
-constexpr Emphasis kRefinerEmphasis{0.35F, 0.5F, 0.6F};
+constexpr Emphasis kRefinerEmphasis{0.3F, 0.5F, 1};
 
 void ask_for(const Truth& truth, const Anchor& anchor, const Emphasis& emphasis, Lessons& lessons,
              size_t first) {

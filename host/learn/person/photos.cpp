@@ -82,13 +82,15 @@ std::optional<Truth> from_keypoints(const Csv::Row& row) {
   const float rightward = lean * std::max(std::sqrt(1 - toward * toward), 0.25F);
   return Truth{{0, {head.x, head.y}, *scale, toward, rightward},
                seen ? 0.7F : 0.2F,
-               0.35F,
+               0.6F,
                0.7F,
                nose ? 0.4F : 0.1F};
 }
 
 Truth from_outline(const cv::Mat& mask) {
-  const float scale = standing_scale(mask);
+  // Posed photos have heels, long legs and a low camera, which all shrink the upper body's share.
+  constexpr float kPosed = 0.95F;
+  const float scale = kPosed * standing_scale(mask);
   return {{0, head_under(mask, scale), scale, 0.9F, 0}, 0.7F, 1, 0.15F, 0};
 }
 

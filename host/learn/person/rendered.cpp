@@ -1,11 +1,64 @@
 #include "host/learn/person/rendered.hpp"
 
+#include "core/follow/geometry.hpp"
 #include "host/io/parallel_reading.hpp"
+#include "host/learn/person/faults.hpp"
 #include "host/pose/random.hpp"
 #include "host/render/camera_model.hpp"
 #include "host/render/cut_out.hpp"
 
 namespace tagalong::learn {
+namespace {
+
+float within(cv::RNG& random, float limit) { return random.uniform(-limit, limit); }
+
+void scatter(World& world, size_t people, const Viewpoint& view, std::vector<float>& headings,
+             cv::RNG& random) {
+  for (size_t i = 0; i < people; ++i) {
+    const float range = i == 0 ? log_uniform(random, 0.8F, 3.5F) : random.uniform(1.2F, 6.5F);
+    const Vector2 place =
+        level(view.position) + range * direction(view.attitude.yaw + within(random, 0.65F));
+    const bool indoors =
+        std::abs(place.x) < world.room().length / 2 && std::abs(place.y) < world.room().width / 2;
+    headings.push_back(within(random, math::kPi));
+    world.place(
+        i,
+        {place.x, place.y, headings.back(), chance(random, 0.3F) ? 0 : random.uniform(0.5F, 2.0F),
+         random.uniform(0.0F, 10.0F), within(random, 0.5F), random.uniform(0.0F, 10.0F), indoors});
+    if (!indoors) headings.back() = NAN;
+  }
+}
+
+Scene shoot(World& world, size_t people, CameraModel& camera, cv::RNG& random) {
+  const RoomPlan& room = world.room();
+  Viewpoint view{{within(random, room.length / 2), within(random, room.width / 2),
+                  1.55F + within(random, 0.35F)},
+                 {}};
+  view.attitude = {static_cast<float>(random.gaussian(0.07)),
+                   static_cast<float>(random.gaussian(0.12)),
+                   std::atan2(-view.position.y, -view.position.x) + within(random, 1)};
+  std::vector<float> headings;
+  scatter(world, people, view, headings, random);
+  Scene still{camera.capture(world, view, 0).clone(), {}, {}};
+  for (size_t i = 0; i < people; ++i) {
+    if (std::isnan(headings[i])) continue;
+    const Vector3 head = world.head(i);
+    // As the detector has it: the upright half metre below the head.
+    const float torso = 0.5F * world.height(i) / network::kNominalHeight;
+    const Pixel top = camera.lens().project(seen_from(view, head));
+    const Pixel bottom = camera.lens().project(seen_from(view, {head.x, head.y, head.z - torso}));
+    const float turn = headings[i] - angle_of(level(view.position) - level(head));
+    if (world.head_visible(i, view.position)) {
+      still.people.push_back({{0, top, 2 * std::hypot(bottom.x - top.x, bottom.y - top.y),
+                               std::cos(turn), std::sin(turn)}});
+    } else {
+      still.unlabelled.emplace_back(top.x, top.y, 0, 0);
+    }
+  }
+  return still;
+}
+
+}  // namespace
 
 std::vector<Figure> render_figures(const Assets& assets, int count, uint64_t seed) {
   std::vector<Figure> figures(count);
@@ -24,27 +77,24 @@ std::vector<Figure> render_figures(const Assets& assets, int count, uint64_t see
   return figures;
 }
 
-std::vector<cv::Mat> render_rooms(const Assets& assets, int count, uint64_t seed) {
-  constexpr size_t kViewsOfARoom = 5;
-  std::vector<cv::Mat> views(count);
+std::vector<Scene> render_stills(const Assets& assets, int count, size_t people, uint64_t seed) {
+  constexpr size_t kViewsOfARoom = 6;
+  std::vector<Scene> stills(count);
   read_in_parallel(
       "rendering rooms", (count + kViewsOfARoom - 1) / kViewsOfARoom, [&](size_t room) {
-        cv::RNG random = random_for({~seed, room});
-        const auto within = [&](float limit) { return random.uniform(-limit, limit); };
-        RoomPlan plan{
-            random.uniform(4.0F, 12.0F), random.uniform(4.0F, 12.0F), 3, {}, random.state};
-        plan.pillars.assign(room % 2, {within(1.5F), within(1.5F), 0.25F + within(0.1F)});
-        World world(assets, plan, {});
-        CameraModel camera("himax", random.state, 128);
+        cv::RNG random = random_for({seed, people, room});
+        RoomPlan plan{log_uniform(random, 6, 30), log_uniform(random, 6, 20), 3, {}, random.state};
+        plan.pillars.assign(room % 3 == 0 ? 1 : 0, {within(random, 2), within(random, 2), 0.25F});
+        std::vector<PersonChoice> cast(people);
+        for (PersonChoice& person : cast) person.seed = random.next();
+        World world(assets, plan, cast);
+        CameraModel camera("himax", random.state, 112);
         for (size_t i = room * kViewsOfARoom;
-             i < std::min((room + 1) * kViewsOfARoom, views.size()); ++i) {
-          const Viewpoint view{
-              {within(plan.length / 2), within(plan.width / 2), 1.4F + within(0.6F)},
-              {0, within(0.15F), within(math::kPi)}};
-          views[i] = camera.capture(world, view, 0).clone();
+             i < std::min((room + 1) * kViewsOfARoom, stills.size()); ++i) {
+          stills[i] = shoot(world, people, camera, random);
         }
       });
-  return views;
+  return stills;
 }
 
 }  // namespace tagalong::learn

@@ -57,6 +57,16 @@ void cover(Scene& scene, const cv::Rect& place, const cv::Mat& grey, const cv::M
   });
 }
 
+// A head that is only just out of the frame may be marked or not.
+void list(Scene& scene, const Truth& truth) {
+  const network::Mark& mark = truth.mark;
+  if (cv::Rect2f(kFrame).contains(cv::Point2f(mark.head.x, mark.head.y))) {
+    scene.people.push_back(truth);
+  } else if (mark.head.y > -0.2F * mark.scale) {
+    scene.unlabelled.emplace_back(mark.head.x, std::max(mark.head.y, 0.0F), 0, 0);
+  }
+}
+
 float pick_scale(cv::RNG& random) {
   // Following happens between 1 and 3 m.
   return chance(random, 0.6F) ? log_uniform(random, 30, 105)
@@ -65,7 +75,8 @@ float pick_scale(cv::RNG& random) {
 
 }  // namespace
 
-SceneMaker::SceneMaker(const Material& material) : backgrounds_(material.backgrounds) {
+SceneMaker::SceneMaker(const Material& material)
+    : backgrounds_(material.backgrounds), stills_(material.stills) {
   for (const FigureGroup& group : material.groups) {
     if (group.figures.empty()) continue;
     shares_.push_back(group.share + (shares_.empty() ? 0 : shares_.back()));
@@ -119,7 +130,7 @@ void SceneMaker::add_person(Scene& scene, const Pyramid& pyramid, float scale, f
   mark.rightward *= mirror;
   // A wide pinhole stretches whatever is off its axis.
   const float off_axis = (mark.head.x - 80) / 90 * random.uniform(0.0F, 1.0F);
-  const float stretch = std::hypot(1.0F, off_axis) * log_uniform(random, 0.93F, 1.1F);
+  const float stretch = std::hypot(1.0F, off_axis) * log_uniform(random, 0.94F, 1.16F);
   const float zoom = scale / figure.truth.mark.scale;
   const Layer layer(figure.grey.size(),
                     placing(figure.truth.mark.head, mark.head, mirror * stretch * zoom, zoom,
@@ -134,11 +145,7 @@ void SceneMaker::add_person(Scene& scene, const Pyramid& pyramid, float scale, f
         layer.warp(whole ? cv::Mat(figure.grey.size(), CV_8U, 255) : figure.alpha,
                    cv::BORDER_CONSTANT));
   if (whole) scene.unlabelled.emplace_back(layer.place);
-  if (cv::Rect2f(kFrame).contains(cv::Point2f(mark.head.x, mark.head.y))) {
-    scene.people.push_back(truth);
-  } else if (mark.head.y > -0.2F * scale) {
-    scene.unlabelled.emplace_back(mark.head.x, std::max(mark.head.y, 0.0F), 0, 0);
-  }
+  list(scene, truth);
 }
 
 // Furniture, pillars and blobs, which also teach that a pasted edge is no sign of a person.
@@ -161,7 +168,36 @@ void SceneMaker::add_clutter(Scene& scene, cv::RNG& random) const {
   cover(scene, place, grey, alpha);
 }
 
+Scene SceneMaker::reframe_still(cv::RNG& random) const {
+  const Scene& still = stills_[random(static_cast<unsigned>(stills_.size()))];
+  const float zoom = random.uniform(1.0F, 1.25F);
+  const float across = chance(random, 0.5F) ? -zoom : zoom;
+  const auto middle = [&](int whole, int part) {
+    return whole / 2.0F + (whole - part / zoom) * random.uniform(-0.5F, 0.5F);
+  };
+  const Pixel from{middle(still.image.cols, kFrame.width), middle(still.image.rows, kFrame.height)};
+  const auto moved = [&](float x, float y) {
+    return Pixel{80 + across * (x - from.x), 48 + zoom * (y - from.y)};
+  };
+  Scene scene;
+  cv::warpAffine(still.image, scene.image, placing(from, {80, 48}, across, zoom, 0), kFrame.size(),
+                 cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  for (Truth truth : still.people) {
+    network::Mark& mark = truth.mark;
+    mark = {0, moved(mark.head.x, mark.head.y), mark.scale * zoom, mark.toward,
+            mark.rightward * across / zoom};
+    list(scene, truth);
+  }
+  for (const cv::Rect2f& head : still.unlabelled) {
+    const Pixel at = moved(head.x, head.y);
+    scene.unlabelled.emplace_back(at.x, at.y, 0, 0);
+  }
+  if (chance(random, 0.4F)) add_camera_faults(scene.image, random);
+  return scene;
+}
+
 Scene SceneMaker::make(cv::RNG& random) const {
+  if (!stills_.empty() && chance(random, 0.3F)) return reframe_still(random);
   constexpr std::array kCrowds{0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4};
   Scene scene{pick_background(kFrame.size(), random), {}, {}};
   const auto roll = static_cast<float>(random.gaussian(chance(random, 0.25F) ? 0.17 : 0.04));
