@@ -218,13 +218,7 @@ tagalong_result result_of(const Sighting& sighting, const Guidance& guidance) {
           guidance.engaged ? 1 : 0};
 }
 
-Status assemble(const tagalong_config* config, Arena& arena, tagalong_follower** result) {
-  if (config == nullptr || config->perceiver == nullptr)
-    return Status::refused("no perceiver is configured");
-  tagalong_follower stand_in;
-  void* memory = arena.take<tagalong_follower>(1);
-  tagalong_follower& parts =
-      memory != nullptr ? *new (InWorkspace{memory}) tagalong_follower : stand_in;
+Status assemble_into(tagalong_follower& parts, const tagalong_config* config, Arena& arena) {
   const tagalong_camera& camera = config->camera;
   const float* lens = camera.distortion;
   parts.camera = {camera.width, camera.height, camera.fx, camera.fy, camera.cx, camera.cy,
@@ -235,8 +229,24 @@ Status assemble(const tagalong_config* config, Arena& arena, tagalong_follower**
       assembly.note(parts.follower.init(settings_of(*config))))
     config->perceiver->assemble(assembly);
   assembly.note(arena.status());
-  if (assembly.status.ok()) *result = static_cast<tagalong_follower*>(memory);
   return assembly.status;
+}
+
+// Never inlined, so that its follower is not on the stack while a real one is made.
+__attribute__((noinline)) Status count_only(const tagalong_config* config, Arena& arena) {
+  tagalong_follower stand_in;
+  return assemble_into(stand_in, config, arena);
+}
+
+Status assemble(const tagalong_config* config, Arena& arena, tagalong_follower** result) {
+  if (config == nullptr || config->perceiver == nullptr)
+    return Status::refused("no perceiver is configured");
+  void* memory = arena.take<tagalong_follower>(1);
+  if (memory == nullptr) return count_only(config, arena);
+  auto* parts = new (InWorkspace{memory}) tagalong_follower;
+  const Status status = assemble_into(*parts, config, arena);
+  if (status.ok()) *result = parts;
+  return status;
 }
 
 Frame view_of(const tagalong_follower* follower, const tagalong_frame* frame) {

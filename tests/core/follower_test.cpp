@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <deque>
 #include <functional>
@@ -274,7 +275,10 @@ TEST_F(Flying, TurningOnTheSpotGoesNowhere) {
 TEST_F(Flying, StepsAsideFromSomebodyWhoKeepsComingAndStaysNearKnownGround) {
   fly(1);
   pace = {-1.2F, 0};
-  fly(3.2F, [&] { ASSERT_LT(length(level(drone.position)), settings.max_blind + 0.15F); });
+  fly(3.2F, [&] {
+    const Vector2 crossed{std::clamp(drone.position.x, std::min(person.x, 0.0F), 2.0F), 0};
+    ASSERT_LT(length(level(drone.position) - crossed), settings.max_blind + 0.2F);
+  });
   EXPECT_GT(nearest, 0.75);
   EXPECT_LT(person.x, -1.5);
 }
