@@ -15,7 +15,7 @@ struct DroneState {
   float battery = -1;     // share of a full charge; negative is unknown
 };
 
-// The last 0.7 s or more of the drone's states, so that a late frame finds that of its capture.
+// The last 0.5 s or more of the drone's states, so that a late frame finds that of its capture.
 class Odometry {
  public:
   enum class Outcome { kAdded, kOld, kWild, kJumped };
@@ -38,7 +38,7 @@ class Odometry {
   bool pose_at(int64_t time_us, Pose& pose) const;
 
  private:
-  static constexpr int kCapacity = 32;
+  static constexpr int kCapacity = 24;
   struct Sample {
     int64_t time_us = 0;
     Pose pose;

@@ -3,8 +3,8 @@
 namespace tagalong {
 
 Status PocketScanner::init(const PocketModel& model, Arena& arena) {
-  // A 128-pixel frame fits in one strip. Wider ones repeat a window's width of HOG per strip.
-  constexpr int kMinStripWindows = 40;
+  // A tracked region fits in one strip. Wider ones repeat a window's width of HOG per strip.
+  constexpr int kMinStripWindows = 48;
   if (model.weights == nullptr) return Status::refused("no model was read");
   header_ = model.header;
   const HogLayout& layout = model.header.layout;
