@@ -188,6 +188,7 @@ Scenario load_scenario(const std::string& name_or_path, const FollowSettings& se
     throw UsageError("{}: neither a file nor a built-in scenario, which are {}", name_or_path,
                      fmt::join(names, ", "));
   }
+  if (is_regular_file(path) && is_empty(path)) throw Error("{}: the file is empty", path);
   return read_scenario(TomlTable::open(path), path.stem().string(), settings);
 }
 
