@@ -98,8 +98,9 @@ Figures measure() {
   for (int i = 0; i < kTimedFrames; ++i) {
     const double before = processor_seconds(follow);
     latencies.push_back(drone.exchange());
-    work.push_back(processor_seconds(follow) - before);
     std::this_thread::sleep_for(link::seconds(std::max(0.0, 1 / 30.0 - latencies.back())));
+    // After the pause, so that it counts all of the period's work: telemetry, ticks and the log too.
+    work.push_back(processor_seconds(follow) - before);
   }
   const double early = resident_mib(follow);
   for (int i = kTimedFrames; i < kFramesInAnHour; ++i) drone.exchange();
