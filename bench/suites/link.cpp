@@ -85,9 +85,9 @@ double resident_mib(const Child& child) {
 
 Figures measure() {
   Drone drone;
-  Child follow({TAGALONG_BUILD_DIR "/bin/tagalong", "follow", "aideck+tcp://" + drone.camera,
-                "--camera", "stereoboard", "--link", "mavlink+udp://" + drone.autopilot, "--log",
-                "/dev/null"});
+  const std::string program = TAGALONG_BUILD_DIR "/bin/tagalong";
+  Child follow({program, "follow", "aideck+tcp://" + drone.camera, "--camera", "stereoboard",
+                "--link", "mavlink+udp://" + drone.autopilot, "--log", "/dev/null"});
   const bool following = eventually([&] {
     drone.exchange();
     return follow.err().find("Following.") != std::string::npos;
@@ -99,7 +99,8 @@ Figures measure() {
     const double before = processor_seconds(follow);
     latencies.push_back(drone.exchange());
     std::this_thread::sleep_for(link::seconds(std::max(0.0, 1 / 30.0 - latencies.back())));
-    // After the pause, so that it counts all of the period's work: telemetry, ticks and the log too.
+    // After the pause, so that it counts all of the period's work: telemetry, ticks and the log
+    // too.
     work.push_back(processor_seconds(follow) - before);
   }
   const double early = resident_mib(follow);

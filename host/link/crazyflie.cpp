@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "host/link/crazyflie_log.hpp"
 #include "host/link/platforms.hpp"
 #include "host/link/steps.hpp"
@@ -37,6 +39,7 @@ class Crazyflie : public Autopilot {
     if (time - std::max(greeted_, log_.progressed()) > kLongestSetUpPause) greet(time);
     if (phase_ == Phase::kCut && !is(crtp::kLocked) && repeats_.due(time)) cut_motors();
     if (time - heard_ > kLongestSilence) return;
+    if (needs_ping(condition_) && pings_.due(time)) ask_version(time);
     const double elapsed = time - phase_since_;
     if (phase_ == Phase::kArming && elapsed > kArmingTime) {
       wiring_.say("The Crazyflie did not arm.");
@@ -131,7 +134,13 @@ class Crazyflie : public Autopilot {
 
   void greet(double time) {
     greeted_ = time;
+    greeting_ = true;
     bridge(true);
+    ask_version(time);
+  }
+
+  void ask_version(double time) {
+    pinged_ = time;
     ask(Topic::kVersion, {crtp::kGetProtocol}, "ask for the protocol version");
   }
 
@@ -154,8 +163,8 @@ class Crazyflie : public Autopilot {
     if (!take(data, command, version) || command != crtp::kGetProtocol) return;
     version_ = version;
     condition_.name = fmt::format("Crazyflie, protocol {}", version);
-    condition_.round_trip = time - greeted_;
-    log_.subscribe();
+    condition_.round_trip = time - pinged_;
+    if (std::exchange(greeting_, false)) log_.subscribe();
   }
 
   void on_answer(Bytes data) {
@@ -211,6 +220,9 @@ class Crazyflie : public Autopilot {
   int version_ = 0;
   uint16_t supervisor_ = 0;
   double greeted_ = kNever;
+  bool greeting_ = false;
+  Every pings_{1};
+  double pinged_ = kNever;
   double heard_ = kNever;
   Phase phase_ = Phase::kSteady;
   double phase_since_ = 0;

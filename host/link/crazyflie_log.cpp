@@ -15,6 +15,15 @@ constexpr uint8_t kPoseBlock = 0, kMotionBlock = 1;
 constexpr size_t kPoseVariables = 7;  // they fill a block
 constexpr uint8_t kPeriod = 2;        // in 10 ms
 
+// It moves a little with each reading, so that a damaged one cannot land the drone.
+float charge_after(float charge, float volts) {
+  constexpr float kLargestChange = 0.02F;
+  if (!math::within(volts, 0.0F, 100.0F)) return charge;
+  const float read =
+      std::clamp((volts - crtp::kEmptyVolts) / (crtp::kFullVolts - crtp::kEmptyVolts), 0.0F, 1.0F);
+  return charge < 0 ? read : charge + limited(read - charge, kLargestChange);
+}
+
 }  // namespace
 
 void CrazyflieLog::subscribe() {
@@ -104,8 +113,7 @@ std::optional<CrazyflieLog::Reading> CrazyflieLog::on_block(Bytes data, double t
   Vector3& speed = state_.velocity;
   if (float volts = 0; block == kMotionBlock && take(data, speed.x, speed.y, speed.z, volts)) {
     state_.has_velocity = true;
-    state_.battery = std::clamp(
-        (volts - crtp::kEmptyVolts) / (crtp::kFullVolts - crtp::kEmptyVolts), 0.0F, 1.0F);
+    state_.battery = charge_after(state_.battery, volts);
     return std::nullopt;
   }
   Vector3& at = state_.position;

@@ -10,6 +10,7 @@ namespace tagalong::link {
 namespace {
 
 constexpr float kAdvisedTimeOut = 0.5F;  // s
+constexpr int64_t kOurPing = 191;        // ns, which tell the answers to us from those to others
 
 // A plane's or a rover's mode numbers mean other things.
 bool hovers(uint8_t type) {
@@ -138,9 +139,9 @@ class Mavlink : public Autopilot {
       send(addressed(mavlink_msg_param_request_read_encode_status, request), Delivery::kQueued,
            "PARAM_REQUEST_READ {}", time_out_parameter(px4()));
     }
-    if (!condition_.round_trip) {
+    if (needs_ping(condition_)) {
       mavlink_timesync_t ping{};
-      ping.ts1 = ping_ = 1000 * microseconds(time);
+      ping.ts1 = 1000 * microseconds(time) + kOurPing;
       send(stream_.encode(mavlink_msg_timesync_encode_status, ping), Delivery::kQueued, "TIMESYNC");
     }
   }
@@ -163,8 +164,10 @@ class Mavlink : public Autopilot {
         battery_ = static_cast<float>(mavlink_msg_sys_status_get_battery_remaining(&message)) / 100;
         return;
       case MAVLINK_MSG_ID_TIMESYNC:
-        if (mavlink_msg_timesync_get_ts1(&message) == ping_ && !condition_.round_trip)
-          condition_.round_trip = time - seconds_of(ping_ / 1000);
+        if (const auto ping = decoded(mavlink_msg_timesync_decode, message);
+            ping.tc1 != 0 && ping.ts1 % 1000 == kOurPing) {
+          condition_.round_trip = time - seconds_of(ping.ts1 / 1000);
+        }
         return;
       default:
         return;
@@ -230,7 +233,6 @@ class Mavlink : public Autopilot {
   std::optional<mavlink_local_position_ned_t> position_;
   RemoteClock attitude_clock_;
   RemoteClock position_clock_;
-  int64_t ping_ = -1;  // ns
   bool knows_time_out_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "host/link/paparazzi.hpp"
 
+#include <utility>
+
 #include "host/link/platforms.hpp"
 #include "host/link/steps.hpp"
 
@@ -28,15 +30,15 @@ class Paparazzi : public Autopilot {
       if (pprz::FlightParameters flight; packet.decode(flight))
         add_state(pprz::state_of(flight, microseconds(time)));
       if (packet.decode(status_)) on_status(time);
-      if (header.id == kPong && pinged_ > kNever && !condition_.round_trip)
-        condition_.round_trip = time - pinged_;
+      if (header.id == kPong && pinged_ > kNever)
+        condition_.round_trip = time - std::exchange(pinged_, kNever);
     });
     return ours;
   }
 
   // Over udp:// this is also what makes the first contact.
   void maintain(double time) override {
-    if ((condition_.round_trip && time - heard_ < kLongestStatusGap) || !pings_.due(time)) return;
+    if ((!needs_ping(condition_) && time - heard_ < kLongestStatusGap) || !pings_.due(time)) return;
     pinged_ = time;
     send(pprz_packet({pprz::kGround, aircraft_, MessageClass::kDatalink, kPing}), Delivery::kQueued,
          "PING");

@@ -42,7 +42,7 @@ class Wire {
  private:
   double chance() { return std::uniform_real_distribution<>()(random_); }
 
-  std::mt19937 random_{7};
+  std::mt19937 random_ = std::mt19937(7 + GTEST_FLAG_GET(random_seed));
   std::multimap<double, Buffer> under_way_;
 };
 

@@ -139,6 +139,16 @@ TEST_P(EachPlatform, ThePreflightCheckPassesAndNamesWhatIsWrong) {
   EXPECT_THAT(failed.text, HasSubstr("FAULT      commands reach the drone 510 ms"));
 }
 
+TEST_P(EachPlatform, ASlowRoundTripIsMeasuredAgain) {
+  rig.up.stalled = true;
+  rig.run(0.9);
+  rig.up.stalled = false;
+  rig.run(0.08);
+  EXPECT_GT(rig.steering.autopilot().condition().round_trip, 0.5);
+  rig.run(3);
+  EXPECT_LT(rig.steering.autopilot().condition().round_trip.value_or(1), 0.05);
+}
+
 // How far a drone that follows at 0.8 m/s goes on when the companion dies.
 float distance_after_death(const char* platform) {
   Rig rig(platform);
