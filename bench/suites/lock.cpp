@@ -1,6 +1,6 @@
-#include "core/trackers/tracker.hpp"
 #include "bench/benchmark.hpp"
 #include "bench/support/lock_inputs.hpp"
+#include "core/trackers/tracker.hpp"
 
 namespace tagalong::bench {
 namespace {

@@ -15,10 +15,10 @@ struct Slopes {
   static uint32_t lesser(uint32_t a, uint32_t b) { return a - __uqsub8(a, b); }
 
   uint32_t share(int plane) const {
-    const uint32_t shares[] = {__uqsub8(right, down | up), __uqsub8(left, down | up),
-                               __uqsub8(down, right | left), __uqsub8(up, right | left),
-                               lesser(right, down), lesser(left, up), lesser(left, down),
-                               lesser(right, up), pixels};
+    const uint32_t shares[] = {
+        __uqsub8(right, down | up), __uqsub8(left, down | up), __uqsub8(down, right | left),
+        __uqsub8(up, right | left), lesser(right, down),       lesser(left, up),
+        lesser(left, down),         lesser(right, up),         pixels};
     return shares[plane];
   }
 };

@@ -1,5 +1,7 @@
 #include "core/trackers/adaptive.hpp"
 
+#include "core/trackers/sweep.hpp"
+
 namespace tagalong {
 namespace {
 
@@ -17,24 +19,13 @@ constexpr float kLeavingBelow = 0.9F;  // of the share that is usually visible
 // kFarAbove.
 constexpr float kFar = 2;
 constexpr float kFarAbove = 0.8F;
-constexpr float kWandering = 0.05F;   // growth of that distance for each frame lost
-constexpr float kLongLoss = 5;        // frames
-constexpr float kSweepGrowth = 0.3F;  // box sizes a frame
-constexpr int kMostFrames = 1 << 20;
+constexpr float kWandering = 0.05F;  // growth of that distance for each frame lost
+constexpr float kLongLoss = 5;       // frames
 
 // Of as much of the box as the frame could show.
 float visible_share(const GreyView& image, const Box& box) {
   return shared_area(box, bounds_of(image)) /
          (math::min<float>(box.width, image.width) * math::min<float>(box.height, image.height));
-}
-
-Box centred_in(const GreyView& image, const Box& box, float x, float y) {
-  return Box::around(math::clamp<float>(x, 0, image.width), math::clamp<float>(y, 0, image.height),
-                     box.width, box.height);
-}
-
-float part_way(float from, float to, float part) {
-  return from + (to - from) * math::min(part, 1.0F);
 }
 
 }  // namespace
@@ -97,24 +88,11 @@ Track AdaptiveTracker::update(const GreyView& image) {
 
 AdaptiveTracker::Match AdaptiveTracker::search_wide(const GreyView& image, Match best) {
   for (int i = 0; i < settings_.extra_searches; ++i) {
-    const Match other = search(image, next_window(image));
+    const Match other =
+        search(image, swept_window(image, state_.box, state_.frames_lost, ++state_.windows_swept));
     if (other.score > best.score) best = other;
   }
   return best.score > 0 ? search(image, best.box) : best;
-}
-
-// Spreads windows evenly over a square that grows from where the target was lost.
-Box AdaptiveTracker::next_window(const GreyView& image) {
-  const Box& box = state_.box;
-  const float reach = math::sqrt(box.area()) * (1.5F + kSweepGrowth * state_.frames_lost);
-  const uint32_t index = ++state_.windows_swept;
-  // The steps are 2^32 over the plastic number and its square, whose multiples leave no gaps.
-  const auto place = [&](float centre, int size, uint32_t step) {
-    return part_way(math::max(centre - reach, 0.0F), math::min<float>(centre + reach, size),
-                    static_cast<float>(index * step) / 4294967296.0F);
-  };
-  return centred_in(image, box, place(box.centre_x(), image.width, 3242174889U),
-                    place(box.centre_y(), image.height, 2447445414U));
 }
 
 float AdaptiveTracker::confidence(const GreyView& image, const Match& match) const {
@@ -143,10 +121,8 @@ void AdaptiveTracker::accept(const GreyView& image, const Match& match) {
     now.velocity_x = part_way(now.velocity_x, box.centre_x() - now.box.centre_x(), kVelocityRate);
     now.velocity_y = part_way(now.velocity_y, box.centre_y() - now.box.centre_y(), kVelocityRate);
   }
-  // The size stays one that start() would take, and stops growing at twice the frame's.
-  const bool too_large = box.height > now.box.height && box.area() > 4 * bounds_of(image).area();
-  const bool keep_size = too_large || !check_start(image, box).ok();
-  now.box = keep_size ? centred_in(image, now.box, box.centre_x(), box.centre_y()) : box;
+  const bool resize = may_resize(image, now.box, box);
+  now.box = resize ? box : centred_in(image, now.box, box.centre_x(), box.centre_y());
   now.frames_found = math::min(now.frames_found + 1, kMostFrames);
   const float rate = math::max<float>(kUsualRate, 1.0F / (now.frames_found + 1));
   now.usual_score =

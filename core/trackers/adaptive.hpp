@@ -37,7 +37,6 @@ class AdaptiveTracker : public Tracker {
 
  private:
   Match search_wide(const GreyView& image, Match best);
-  Box next_window(const GreyView& image);
   float confidence(const GreyView& image, const Match& match) const;
   float confidence_needed(const Box& box, const Box& expected) const;
   void accept(const GreyView& image, const Match& match);

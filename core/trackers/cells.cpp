@@ -11,7 +11,8 @@ void Cells::reserve(int side, int cell, Arena& arena) {
 }
 
 void Cells::describe(const GreyView& image, const Box& region, int side, float* planes) {
-  rows_.pool(image, region, side, side, [&](int y) { rows_.write(side * side, planes + y * side); });
+  rows_.pool(image, region, side, side,
+             [&](int y) { rows_.write(side * side, planes + y * side); });
   even_out(side, planes);
 }
 

@@ -1,54 +1,34 @@
 #include "core/trackers/lock.hpp"
 
+#include "core/trackers/sweep.hpp"
+
 namespace tagalong {
 namespace {
 
-constexpr int kMostFrames = 1 << 20;
+constexpr float kVelocityRate = 0.12F;
+constexpr float kCoasting = 0.95F;   // share of the velocity left after a frame without the target
+constexpr float kSpread = 0.7F;      // box sizes by which a match may miss the expected place
+constexpr float kWandering = 0.15F;  // growth of that for each frame lost
+constexpr float kLeastSize = 4;      // px; small targets move further for their size
+constexpr int kSweepAfter = 3;       // frames lost
+constexpr int kSweeps = 2;           // windows a frame
 
-constexpr int kUseScene = 1;
-constexpr float kVelocityRate = 0.2F;
-constexpr float kCoasting = 0.95F;
-constexpr float kSpread = 0.7F;
-constexpr float kWandering = 0.15F;
-constexpr float kLeastSize = 4;
-constexpr float kSweepGrowth = 0.3F;
-constexpr int kSweepAfter = 3;
-constexpr int kSweeps = 2;
-constexpr float kWorthFraming = 0.4F;
-
+// Confidence is a score over the running mean of accepted scores, which differs between targets.
 constexpr float kFirstUsualScore = 0.7F;
 constexpr float kLeastUsualScore = 0.3F;
 constexpr float kUsualRate = 0.03F;
 constexpr float kLoseBelow = 0.4F;
 constexpr float kRegainAbove = 0.6F;
-constexpr float kLongLoss = 5;
+constexpr float kLongLoss = 5;  // frames
 constexpr float kLearnAbove = 0.5F;
-constexpr int kLearnEvery = 1;
+// A match that stays poor is often no longer the target. It is followed, but reported as a loss.
+constexpr float kQualityRate = 0.15F;
+constexpr float kPoorBelow = 0.5F;
+constexpr float kPlainlyRight = 0.7F;
 
-constexpr float kFramesAbove = 0.3F;
-constexpr int kFrameEvery = 2;
-constexpr float kSureAbove = 0.7F;
-constexpr float kHabitKept = 0.4F;
-constexpr float kHeadHabitKept = 0.4F;
-constexpr float kUsualError = 0.12F;
-constexpr float kPlaceGain = 0.5F;
-constexpr float kSizeGain = 0.2F;
-constexpr float kShapeGain = 0.1F;
-constexpr float kShapePull = 0;
-constexpr float kMostGrowth = 1;
-constexpr float kNobodyWeight = 0.5F;
-constexpr float kPresenceRate = 0.01F;
-constexpr float kGrowthGain = 0.5F;
-constexpr float kFramedGrowthGain = 0;
-constexpr float kDoubtRate = 0.1F;
-constexpr float kDoubtAbove = 2;
-
-float part_way(float from, float to, float part) { return from + (to - from) * math::min(part, 1.0F); }
-
-Box centred_in(const GreyView& image, const Box& box, float x, float y) {
-  return Box::around(math::clamp<float>(x, 0, image.width), math::clamp<float>(y, 0, image.height),
-                     box.width, box.height);
-}
+constexpr float kGrowthGain = 0.6F;    // share of the measured growth that is followed in one frame
+constexpr float kSureAbove = 0.7F;     // confidence at which the framer rests on every other frame
+constexpr float kNobodyWeight = 0.5F;  // share of the confidence left when the framer sees nobody
 
 }  // namespace
 
@@ -86,7 +66,7 @@ Status Lock::init(const LockSettings& settings, Arena& arena) {
 
 Status Lock::start(const GreyView& image, const Box& box) {
   const Status status = start_unframed(image, box);
-  if (status.ok()) choose_kind(image);
+  if (status.ok()) state_.framing.start(framer_, image, box);
   return status;
 }
 
@@ -103,21 +83,6 @@ Status Lock::start_unframed(const GreyView& image, const Box& box) {
   return {};
 }
 
-void Lock::choose_kind(const GreyView& image) {
-  State& now = state_;
-  framer_.look(image, now.box);
-  const bool head = framer_.opinion(Framer::kHead).presence > framer_.opinion(Framer::kBody).presence;
-  now.kind = head ? Framer::kHead : Framer::kBody;
-  const Framer::Opinion first = framer_.opinion(now.kind);
-  now.framing = first.presence > kFramesAbove;
-  if (!now.framing) return;
-  now.presence = now.usual_presence = first.presence;
-  const float kept = head ? kHeadHabitKept : kHabitKept;
-  now.habit = {kept * first.change.x, kept * first.change.y, kept * first.change.width,
-               kept * first.change.height};
-  now.shape = math::log(now.box.height / now.box.width);
-}
-
 void Lock::shift_scene(const Shift& shift) {
   if (!math::is_finite(shift.x + shift.y)) return;
   state_.box.x += math::clamp<float>(shift.x, -kMaxFrameSide, kMaxFrameSide);
@@ -129,14 +94,14 @@ Expectation Lock::predict(const GreyView& image) {
   State& now = state_;
   if (now.shifted) {
     scene_.forget();
-  } else if (kUseScene) {
+  } else {
     shift_scene(scene_.measure(image));
   }
   now.shifted = false;
   now.frames = now.frames < kMostFrames ? now.frames + 1 : kMostFrames / 2 + 1;
   now.box = centred_in(image, now.box, now.box.centre_x() + now.velocity.x,
                        now.box.centre_y() + now.velocity.y);
-  look_.meter(image);
+  look_.meter(image, now.frames_lost > 0);
   const float size = math::sqrt(now.box.area()) + kLeastSize;
   return {now.box, size * (kSpread + kWandering * now.frames_lost)};
 }
@@ -157,86 +122,49 @@ Track Lock::update(const GreyView& image) {
   float sure = match.weighted / now.usual_score;
   Box fitted = match.box;
   if (sure >= needed) {
-    if (!now.framing) {
-      fitted = fitted.scaled(math::exp(kGrowthGain * look_.growth(image, fitted)));
-    } else if (was_lost || sure < kSureAbove || now.frames % kFrameEvery == 0) {
-      fitted = framed(image, fitted);
-    } else if (kFramedGrowthGain > 0) {
-      fitted = fitted.scaled(math::exp(kFramedGrowthGain * look_.growth(image, fitted)));
-    }
-    sure *= part_way(kNobodyWeight, 1, now.presence / now.usual_presence);
+    fitted = fit(image, fitted, was_lost || sure < kSureAbove);
+    sure *= part_way(kNobodyWeight, 1, now.framing.presence());
   }
   sure = math::min(sure, 1.0F);
-  const float doubt = part_way(now.doubt, 1 - math::min(now.presence / now.usual_presence, 1.0F), kDoubtRate);
-  if (sure < needed || (doubt > kDoubtAbove && now.presence < 0.5F * now.usual_presence)) {
+  if (sure < needed) {
     now.velocity = {kCoasting * now.velocity.x, kCoasting * now.velocity.y};
     now.frames_lost = math::min(now.frames_lost + 1, kMostFrames);
     return {false, {}, sure};
   }
-  now.doubt = doubt;
   move_to(image, match.box, fitted, sure);
   const float rate = math::max<float>(kUsualRate, 1.0F / (now.frames + 1));
-  now.usual_score = math::max<float>(part_way(now.usual_score, match.score, rate), kLeastUsualScore);
-  now.usual_presence = math::max<float>(part_way(now.usual_presence, now.presence, kPresenceRate), kFramesAbove);
+  now.usual_score =
+      math::max<float>(part_way(now.usual_score, match.score, rate), kLeastUsualScore);
+  now.framing.accept();
   // A target that has just come back is often still partly hidden.
-  if (sure > kLearnAbove && !was_lost && now.frames % kLearnEvery == kLearnEvery - 1) look_.learn(image, now.box);
+  if (sure > kLearnAbove && !was_lost) look_.learn(image, now.box);
+  const float quality = match.score * now.framing.presence();
+  now.quality = part_way(now.quality, quality, kQualityRate);
+  if (now.quality < kPoorBelow && quality < kPlainlyRight)
+    return {false, {}, math::min<float>(sure, kLoseBelow)};
   return {true, now.box, sure};
 }
 
 Lock::Match Lock::search(const GreyView& image, const Expectation& expected) {
-  Match best = look_.search(image, expected.box, expected, LockLook::Reach::kHome);
-  const auto also = [&](const Box& box, LockLook::Reach reach) {
-    const Match other = look_.search(image, box, expected, reach);
+  State& now = state_;
+  const auto reach = now.frames_lost > 0 ? LockLook::Reach::kAbroad : LockLook::Reach::kHome;
+  Match best = look_.search(image, expected.box, expected, reach);
+  for (int i = 0; i < kSweeps && now.frames_lost >= kSweepAfter; ++i) {
+    const Box window = swept_window(image, now.box, now.frames_lost, ++now.windows_swept);
+    const Match other = look_.search(image, window, expected, LockLook::Reach::kAbroad);
     if (other.weighted > best.weighted) best = other;
-  };
-  if (state_.frames_lost < kSweepAfter) return best;
-  for (int i = 0; i < kSweeps; ++i) also(next_window(image), LockLook::Reach::kAbroad);
-  // It may have changed its size meanwhile.
-  if (state_.framing && best.score > kWorthFraming * state_.usual_score) {
-    framer_.look(image, best.box);
-    const Framer::Opinion opinion = framer_.opinion(state_.kind);
-    const BoxChange& a = opinion.change;
-    const BoxChange& h = state_.habit;
-    const float larger = (a.width - h.width + 2 * (a.height - h.height)) / 3;
-    if (opinion.presence > 0.5F) also(BoxChange{a.x - h.x, a.y - h.y, larger, larger}.applied_to(best.box), LockLook::Reach::kClose);
   }
   return best;
 }
 
-Box Lock::next_window(const GreyView& image) {
-  const Box& box = state_.box;
-  const float reach = math::sqrt(box.area()) * (1.5F + kSweepGrowth * state_.frames_lost);
-  const uint32_t index = ++state_.windows_swept;
-  const auto place = [&](float centre, int size, uint32_t step) {
-    return part_way(math::max(centre - reach, 0.0F), math::min<float>(centre + reach, size),
-                    static_cast<float>(index * step) / 4294967296.0F);
-  };
-  return centred_in(image, box, place(box.centre_x(), image.width, 3242174889U),
-                    place(box.centre_y(), image.height, 2447445414U));
-}
-
-// Follows the framer part of the way, and further the surer it is.
-Box Lock::framed(const GreyView& image, const Box& box) {
-  State& now = state_;
-  framer_.look(image, box);
-  const Framer::Opinion opinion = framer_.opinion(now.kind);
-  now.presence = opinion.presence;
-  const auto trust = [&](float error) {
-    const float unusual = error / kUsualError;
-    return 2 * opinion.presence / (1 + unusual * unusual);
-  };
-  const float across = trust(opinion.error_across);
-  const float down = trust(opinion.error_down);
-  const float wider = across * (opinion.change.width - now.habit.width);
-  const float taller = down * (opinion.change.height - now.habit.height);
-  const float larger = (wider + 2 * taller) / 3;
-  const float growth = math::clamp<float>(kSizeGain * larger, -kMostGrowth, kMostGrowth);
-  const float pull = kShapePull * (now.shape - math::log(box.height / box.width));
-  return BoxChange{kPlaceGain * across * (opinion.change.x - now.habit.x),
-                   kPlaceGain * down * (opinion.change.y - now.habit.y),
-                   growth + kShapeGain * (wider - larger) - pull * 2 / 3,
-                   growth + kShapeGain * (taller - larger) + pull / 3}
-      .applied_to(box);
+// The filter measures the size only where the framer cannot.
+Box Lock::fit(const GreyView& image, Box box, bool doubtful) {
+  Framing& framing = state_.framing;
+  if (framing.active() && (doubtful || state_.frames % 2 == 0)) {
+    box = framing.fitted(framer_, image, box);
+  }
+  if (framing.clear() || !settings_.estimate_scale) return box;
+  return box.scaled(math::exp(kGrowthGain * look_.growth(image, box)));
 }
 
 // The velocity learns from where the target was `found`, since fitting the box is not motion.
@@ -248,8 +176,7 @@ void Lock::move_to(const GreyView& image, const Box& found, const Box& fitted, f
     now.velocity.y += rate * (found.centre_y() - now.box.centre_y());
   }
   now.frames_lost = 0;
-  const bool too_large = fitted.height > now.box.height && fitted.area() > 4 * bounds_of(image).area();
-  const bool resize = settings_.estimate_scale && !too_large && check_start(image, fitted).ok();
+  const bool resize = settings_.estimate_scale && may_resize(image, now.box, fitted);
   now.box = centred_in(image, resize ? fitted : now.box, fitted.centre_x(), fitted.centre_y());
 }
 
@@ -264,6 +191,7 @@ Status Lock::correct(const GreyView& image, const Box& box) {
   if (const Status status = check_start(image, box); !status.ok()) return status;
   move_to(image, box, box, state_.coasted ? 1 : 0);
   state_.box = box;
+  state_.quality = 1;
   state_.coasted = false;
   return {};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trackers/lock_framer.hpp"
+#include "core/trackers/lock_framing.hpp"
 #include "core/trackers/lock_look.hpp"
 #include "core/trackers/lock_scene.hpp"
 #include "core/trackers/tracker.hpp"
@@ -46,9 +46,7 @@ class Lock : public Tracker {
   size_t lay_out(Arena& kept, Arena& scratch, network::Scratch& passing);
   Expectation predict(const GreyView& image);
   Match search(const GreyView& image, const Expectation& expected);
-  Box next_window(const GreyView& image);
-  void choose_kind(const GreyView& image);
-  Box framed(const GreyView& image, const Box& box);
+  Box fit(const GreyView& image, Box box, bool doubtful);
   void move_to(const GreyView& image, const Box& found, const Box& fitted, float trust);
 
   LockSettings settings_;
@@ -59,21 +57,15 @@ class Lock : public Tracker {
   struct State {
     bool started = false;
     Box box;
-    Shift velocity;  // a frame, against the scene
-    bool shifted = false;
-    bool coasted = false;
+    Shift velocity;        // a frame, against the scene
+    bool shifted = false;  // for the coming frame
+    bool coasted = false;  // through this one
     float usual_score = 0;
     int frames = 0;
     int frames_lost = 0;
     uint32_t windows_swept = 0;
-
-    bool framing = false;
-    Framer::Kind kind = Framer::kBody;
-    BoxChange habit;  // how the given box differs from the framer's idea of one
-    float shape = 0;  // the logarithm of the usual height over width
-    float presence = 1;
-    float usual_presence = 1;
-    float doubt = 0;
+    float quality = 1;  // of the recent matches
+    Framing framing;
   } state_;
 };
 

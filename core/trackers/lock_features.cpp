@@ -11,8 +11,6 @@ constexpr int kEnergy = kernels::kPooledPlanes * kSide;
 constexpr int kRowSize = kEnergy + kSide;
 
 constexpr int kLevelSpacing = 45;  // grey levels
-constexpr float kLightRate = 0.05F;
-constexpr int kBlankOutside = 1;
 
 }  // namespace
 
@@ -21,7 +19,7 @@ void LockFeatures::reserve(Arena& passing) {
   pooled_ = passing.take<float>(3 * kRowSize);
 }
 
-void LockFeatures::meter(const GreyView& image, bool afresh) {
+void LockFeatures::meter(const GreyView& image, float adapt) {
   constexpr int kPoints = 16;  // on a side
   int sum = 0;
   for (int y = 1; y < 2 * kPoints; y += 2) {
@@ -30,7 +28,7 @@ void LockFeatures::meter(const GreyView& image, bool afresh) {
     }
   }
   const float light = 4 + static_cast<float>(sum) / (kPoints * kPoints);
-  usual_light_ = afresh ? light : usual_light_ + kLightRate * (light - usual_light_);
+  usual_light_ = (1 - adapt) * usual_light_ + adapt * light;
   exposure_ = usual_light_ / light;
 }
 
@@ -109,12 +107,13 @@ void LockFeatures::centre(const GreyView& image, const CellGrid& grid, float ada
   int16_t usual[kChannels];
   for (int channel = 0; channel < kChannels; ++channel) {
     if (adapt > 0) {
-      constexpr int kEvery = 3;
+      constexpr int kEvery = 5;
       int sum = 0;
       for (int i = 0; i < cells; i += kEvery) sum += grid.features[i * kChannels + channel];
-      usual_[channel] = (1 - adapt) * usual_[channel] + adapt * sum * kEvery / cells;
+      const int counted = (cells + kEvery - 1) / kEvery;
+      usual_[channel] = (1 - adapt) * usual_[channel] + adapt * sum / counted;
     }
-    usual[channel] = static_cast<int16_t>(math::min<float>(usual_[channel], CellGrid::kOne));
+    usual[channel] = static_cast<int16_t>(usual_[channel]);
   }
   const auto cell_at = [](float pixels, float size, int count) {
     return math::round_to_int(math::clamp<float>(pixels / size, 0, count));
@@ -126,7 +125,7 @@ void LockFeatures::centre(const GreyView& image, const CellGrid& grid, float ada
   int16_t* cell = grid.features;
   for (int y = 0; y < grid.rows; ++y) {
     for (int x = 0; x < grid.columns; ++x, cell += kChannels) {
-      if (!kBlankOutside || (x >= left && x < right && y >= top && y < bottom)) {
+      if (x >= left && x < right && y >= top && y < bottom) {
         for (int i = 0; i < kChannels; ++i) cell[i] = static_cast<int16_t>(cell[i] - usual[i]);
       } else {
         __builtin_memset(cell, 0, sizeof usual);

@@ -9,7 +9,7 @@ struct CellGrid {
   static constexpr int kLevels = 4;
   static constexpr int kChannels = kernels::kDirections + kLevels;
   static constexpr int kOne = 128;  // the most that a feature can be
-  static constexpr int kMaxSide = 28;
+  static constexpr int kMaxSide = 24;
 
   Box region;
   int columns = 0;  // a multiple of 4
@@ -28,8 +28,9 @@ class LockFeatures {
   // `passing` need only last through a call.
   void reserve(Arena& passing);
 
-  // Notes a jump in exposure, which tones are then corrected for.
-  void meter(const GreyView& image, bool afresh);
+  // Notes a jump in exposure, which tones are then corrected for. First moves the idea of the usual
+  // light towards this frame's by `adapt`, 0..1.
+  void meter(const GreyView& image, float adapt);
 
   // First moves the idea of the surroundings towards this grid by `adapt`, 0..1.
   void describe(const GreyView& image, const CellGrid& grid, float adapt);

@@ -11,12 +11,12 @@ constexpr int kWeightOne = 1 << 15;
 constexpr int kWeightLimit = 1 << 13;
 constexpr int kFullFocus = 0xFF;
 
-constexpr float kCellsASide = 7;
+constexpr float kCellsASide = 7;    // of a square box
 constexpr float kLeastCell = 1.3F;  // px
 constexpr float kShapeKept = 0.7F;  // a tall box gets cells that are somewhat tall too
 constexpr float kSurround = 2;      // cells
 constexpr float kFocus = 0.4F;      // deviation, in sizes of the box
-constexpr float kFading = 0.02F;
+constexpr float kFading = 0.02F;    // of the weights, each lesson
 constexpr float kNovelBelow = 0.8F;
 constexpr float kShareFading = 0.95F;
 
@@ -115,7 +115,8 @@ void LockFilter::fade() {
   }
 }
 
-// The cosine of the angle between a window and a view, leaving out the rows above and below the box.
+// The cosine of the angle between a window and a view, leaving out the rows above and below the
+// box.
 float LockFilter::likeness(const Window& window, int index) const {
   const auto dot = [](const Window& a, const int16_t* b) {
     return static_cast<float>(kernels::fast::window_dot(a, b));

@@ -19,20 +19,20 @@ network::EngineSettings engine_settings(const network::Scratch* scratch) {
 }  // namespace
 
 void Framer::crop(const GreyView& image, const Box& box, uint8_t* out) {
-    constexpr int kCount = kSide * kSide;
-    resample(image, box.scaled(1.6F), kSide, kSide, out);
-    int32_t sum = 0;
-    int32_t squares = 0;
-    for (int i = 0; i < kCount; ++i) {
-      sum += out[i];
-      squares += out[i] * out[i];
-    }
-    const int mean = sum / kCount;
-    const int variance = (squares - mean * (2 * sum - mean * kCount)) / kCount;
-    const int gain = static_cast<int>(256 * 40 / math::sqrt(static_cast<float>(variance + 25)));
-    for (int i = 0; i < kCount; ++i) {
-      out[i] = static_cast<uint8_t>(math::clamp(128 * 256 + (out[i] - mean) * gain, 0, 65535) >> 8);
-    }
+  constexpr int kCount = kSide * kSide;
+  resample(image, box.scaled(1.6F), kSide, kSide, out);
+  int32_t sum = 0;
+  int32_t squares = 0;
+  for (int i = 0; i < kCount; ++i) {
+    sum += out[i];
+    squares += out[i] * out[i];
+  }
+  const int mean = sum / kCount;
+  const int variance = (squares - mean * (2 * sum - mean * kCount)) / kCount;
+  const int gain = static_cast<int>(256 * 40 / math::sqrt(static_cast<float>(variance + 25)));
+  for (int i = 0; i < kCount; ++i) {
+    out[i] = static_cast<uint8_t>(math::clamp(128 * 256 + (out[i] - mean) * gain, 0, 65535) >> 8);
+  }
 }
 
 size_t Framer::scratch_bytes() {

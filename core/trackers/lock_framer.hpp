@@ -30,8 +30,8 @@ struct BoxChange {
 class Framer {
  public:
   static constexpr int kSide = 34;  // of its input
-  // Its outputs, for a body and then for a head: a BoxChange, the logarithms of the errors to expect
-  // across and down, and the log odds that the box holds one at all.
+  // Its outputs, for a body and then for a head: a BoxChange, the logarithms of the errors to
+  // expect across and down, and the log odds that the box holds one at all.
   enum Output { kX, kY, kWidth, kHeight, kErrorAcross, kErrorDown, kPresence, kOutputs };
 
   enum Kind { kBody, kHead };

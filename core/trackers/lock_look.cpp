@@ -5,31 +5,28 @@
 namespace tagalong {
 namespace {
 
-constexpr int kMaxCells = CellGrid::kMaxSide * CellGrid::kMaxSide;
-constexpr int kMaxPlaces = (CellGrid::kMaxSide - 5) * (CellGrid::kMaxSide - 5);
+constexpr int kSide = CellGrid::kMaxSide;
+constexpr int kMaxPlaces = (kSide - 3) * (kSide - 3);  // a filter has at least 4 cells a side
 constexpr int kMaxPatch = TargetCells::kMost * 3 / 2;  // once its rows are padded
-constexpr int kMostRivals = 32 / 1;
 
-constexpr int kAcross = 24;
-constexpr int kDown = 24;
-constexpr float kAdapting = 0.1F;
-constexpr float kFarWeight = 0.55F;
-constexpr float kWorthALook = 0.1F;
+constexpr float kAdapting = 0.1F;  // to new surroundings, each frame
+constexpr float kLightRate = 0.05F;
+constexpr float kFarWeight = 0.55F;  // of a match far from where it was expected
+constexpr float kWorthALook = 0.1F;  // the least score that may be beside a peak
 constexpr float kToneWeight = 0.3F;
 constexpr float kUsualToneShare = 0.6F;
 constexpr float kToneRate = 0.04F;
-constexpr float kCore = 0.8F;  // of the box, whose tones are counted
-constexpr float kPeakSpread = 0.9F;  // cells
-constexpr float kOwnPeak = 0.5F;
+constexpr float kCore = 0.8F;       // of the box, whose tones are counted
+constexpr float kSizeStep = 0.06F;  // as a logarithm
+
+constexpr float kPeakSpread = 0.8F;  // cells, of the wanted peak
+constexpr float kOwnPeak = 0.5F;     // places that should score more are never rivals
 constexpr int kRivals = 24;
 constexpr int kRivalsToARehearsal = 3;
-constexpr float kRate = 0.15F;
-constexpr float kOwnRate = 1;
-constexpr float kFlipped = 0;
+constexpr float kRate = 0.12F;
 constexpr float kFirstRate = 0.5F;
-constexpr int kFirstRounds = 4;
+constexpr int kFirstRounds = 8;
 constexpr int kLessonsToAView = 5;
-constexpr float kSizeStep = 0.06F;
 
 // The places that the filter overrates most, worst first.
 struct Rivals {
@@ -47,7 +44,7 @@ struct Rivals {
     worst[i] = rival;
   }
 
-  Rival worst[kMostRivals];
+  Rival worst[kRivals];
   int count = 0;
 };
 
@@ -69,8 +66,8 @@ float Expectation::weight(float x, float y) const {
 
 size_t LockLook::reserve(Arena& kept, Arena& held, Arena passing) {
   filter_.reserve(kept);
-  grid_.features = held.take<int16_t>(kMaxCells * CellGrid::kChannels);
-  grid_.tones = held.take<uint8_t>(kMaxCells);
+  grid_.features = held.take<int16_t>(kSide * kSide * CellGrid::kChannels);
+  grid_.tones = held.take<uint8_t>(kSide * kSide);
   scores_ = held.take<float>(kMaxPlaces);
   features_.reserve(passing);
   Arena for_tones = passing;
@@ -84,7 +81,7 @@ void LockLook::start(const GreyView& image, const Box& box) {
   cells_ = TargetCells(box);
   lessons_ = 0;
   filter_.reset(cells_);
-  features_.meter(image, true);
+  features_.meter(image, 1);
   survey(image, box, Reach::kHome, 1);
   tones_.learn(grid_, box, 1);
   const kernels::Window target = view(image, box);
@@ -94,6 +91,10 @@ void LockLook::start(const GreyView& image, const Box& box) {
     score_places();
     train(box, target, kFirstRate);
   }
+}
+
+void LockLook::meter(const GreyView& image, bool lost) {
+  features_.meter(image, lost ? 0 : kLightRate);
 }
 
 // Sets a grid so that the filter covers `box` exactly at its middle place, and returns that.
@@ -113,7 +114,7 @@ void LockLook::survey(const GreyView& image, const Box& box, Reach reach, float 
   if (reach == Reach::kClose) {
     lay(grid_, box, cells_.columns + 4, cells_.rows + 4);
   } else {
-    lay(grid_, box, kAcross, kDown);
+    lay(grid_, box, kSide, kSide);
   }
   features_.describe(image, grid_, adapt);
 }
@@ -139,7 +140,8 @@ void LockLook::score_places() {
       const float right = here[x + 1 < across ? 1 : -1];
       const float above = here[y > 0 ? -across : across];
       const float below = here[y + 1 < down ? across : -across];
-      const bool promising = math::max(math::max(left, right), math::max(above, below)) > kWorthALook;
+      const bool promising =
+          math::max(math::max(left, right), math::max(above, below)) > kWorthALook;
       *here = promising ? score(x, y) : (left + right + above + below) / 4;
     }
   }
@@ -205,8 +207,8 @@ void LockLook::learn(const GreyView& image, const Box& box) {
 }
 
 void LockLook::train(const Box& box, const kernels::Window& target, float rate) {
-  float across[CellGrid::kMaxSide];
-  float down[CellGrid::kMaxSide];
+  float across[kSide];
+  float down[kSide];
   fill_bell((box.centre_x() - grid_.region.x) / grid_.cell_width() - 0.5F * cells_.columns,
             places_across(), across);
   fill_bell((box.centre_y() - grid_.region.y) / grid_.cell_height() - 0.5F * cells_.rows,
@@ -226,8 +228,10 @@ void LockLook::train(const Box& box, const kernels::Window& target, float rate) 
     if (i % kRivalsToARehearsal == 0) filter_.rehearse(rate);
   }
   // Upside down, it stands in for strangers who have its contrast and its tones.
-  filter_.lower({target.values + (target.rows - 1) * target.stride, -target.stride, target.length, target.rows}, kFlipped, rate);
-  filter_.raise(target, rate * kOwnRate);
+  filter_.lower({target.values + (target.rows - 1) * target.stride, -target.stride, target.length,
+                 target.rows},
+                0, rate);
+  filter_.raise(target, rate);
 }
 
 }  // namespace tagalong

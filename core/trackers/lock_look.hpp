@@ -29,11 +29,11 @@ class LockLook {
 
   void start(const GreyView& image, const Box& box);
   // Once for each frame, before all else.
-  void meter(const GreyView& image) { features_.meter(image, false); }
+  void meter(const GreyView& image, bool lost);
 
   enum class Reach {
     kHome,    // wide, in the target's own surroundings
-    kAbroad,  // wide, somewhere else
+    kAbroad,  // wide, where the surroundings are not to be learnt
     kClose,   // two cells each way
   };
   // The best match around `box`, at its size.
@@ -64,8 +64,8 @@ class LockLook {
   LockFilter filter_;
   LockTones tones_;
   TargetCells cells_;
-  CellGrid grid_;   // of the last search
-  CellGrid patch_;  // of one view
+  CellGrid grid_;            // of the last search
+  CellGrid patch_;           // of one view
   float* scores_ = nullptr;  // of the filter at each place in grid_
   int lessons_ = 0;
 };

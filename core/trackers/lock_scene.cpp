@@ -9,12 +9,13 @@ namespace {
 constexpr int kWidth = SceneMotion::kWidth;
 constexpr int kHeight = SceneMotion::kHeight;
 constexpr int kArea = kWidth * kHeight;
-constexpr int kReach = 3;              // each way, at half size
+constexpr int kReach = 3;                // each way, at half size
 constexpr int kMargin = 2 * kReach + 2;  // at full size
 
 void halve(const uint8_t* full, uint8_t* half) {
   for (int y = 0; y < kHeight; y += 2) {
-    for (const uint8_t *pixel = full + y * kWidth, *end = pixel + kWidth; pixel != end; pixel += 2) {
+    for (const uint8_t *pixel = full + y * kWidth, *end = pixel + kWidth; pixel != end;
+         pixel += 2) {
       *half++ = (pixel[0] + pixel[1] + pixel[kWidth] + pixel[kWidth + 1] + 2) / 4;
     }
   }

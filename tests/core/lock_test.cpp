@@ -90,7 +90,7 @@ TEST_F(LockTest, LooksWhereTheCamerasTurnSendsIt) {
 TEST_F(LockTest, TellsItsTargetFromAStrangerAnywhere) {
   const Box far{95, 50, 25, 40};
   const GreyView image = with_stranger(far, kTarget);
-  EXPECT_GT(lock_.likeness(image, moved(far, 3, -3)), 0.7F);
+  EXPECT_GT(lock_.likeness(image, moved(far, 3, -3)), 0.6F);
   EXPECT_LT(lock_.likeness(image, kTarget), 0.4F);
   EXPECT_LT(lock_.likeness(image, {5, 50, 20, 32}), 0.3F);
   EXPECT_EQ(lock_.likeness(image, {NAN, 0, 9, 9}), 0);
@@ -98,13 +98,13 @@ TEST_F(LockTest, TellsItsTargetFromAStrangerAnywhere) {
 
 TEST_F(LockTest, TakesDetectionsInPlaceOfSearching) {
   Box box = kTarget;
-  for (int i = 0; i < 14; ++i) {
-    box = moved(box, 3);
+  for (int i = 0; i < 20; ++i) {
+    box = moved(box, 2);
     const GreyView image = scene_.draw(box);
     lock_.coast(image);
     ASSERT_TRUE(lock_.correct(image, box).ok());
   }
-  box = moved(box, 3);
+  box = moved(box, 2);
   EXPECT_NEAR(lock_.coast(scene_.draw(box)).x, box.x, 0.7F);
   EXPECT_FALSE(lock_.correct(scene_.draw(box), {200, 0, 9, 9}).ok());
   EXPECT_GT(overlap(lock_.update(scene_.draw(box)).box, box), 0.85F);

@@ -112,7 +112,8 @@ class Painter {
       part_legs(mask, box, stride);
       part_legs(look, box, stride);
     }
-    const int waist = std::clamp(cvRound(box.y + box.height * uniform(0.4F, 0.6F)), 1, look.rows - 1);
+    const int waist =
+        std::clamp(cvRound(box.y + box.height * uniform(0.4F, 0.6F)), 1, look.rows - 1);
     const auto retone = [&](cv::Mat part) {
       const float contrast = uniform(0.25F, 1.1F);
       part.convertTo(part, CV_8U, contrast, (1 - contrast) * uniform(-20, 240));
@@ -175,11 +176,10 @@ class Painter {
   // A post, or something low or to one side.
   void add_obstacle(const Box& box) {
     const bool post = chance(0.4F);
-    const Box place = Box::around(
-        box.centre_x() + uniform(-0.7F, 0.7F) * box.width,
-        box.centre_y() + uniform(post ? -0.5F : 0.1F, 0.7F) * box.height,
-        box.width * (post ? uniform(0.1F, 0.45F) : uniform(0.5F, 1.4F)),
-        box.height * (post ? 2.5F : uniform(0.3F, 0.7F)));
+    const Box place = Box::around(box.centre_x() + uniform(-0.7F, 0.7F) * box.width,
+                                  box.centre_y() + uniform(post ? -0.5F : 0.1F, 0.7F) * box.height,
+                                  box.width * (post ? uniform(0.1F, 0.45F) : uniform(0.5F, 1.4F)),
+                                  box.height * (post ? 2.5F : uniform(0.3F, 0.7F)));
     const cv::Rect covered = cv::Rect(cv::Rect2f(place.x, place.y, place.width, place.height)) &
                              cv::Rect({}, canvas_.size());
     if (covered.width > 1 && covered.height > 1) backdrop(covered.size()).copyTo(canvas_(covered));
@@ -187,7 +187,8 @@ class Painter {
 
   void photograph() {
     if (chance(0.25F)) cv::GaussianBlur(canvas_, canvas_, {3, 3}, uniform(0.4F, 0.9F));
-    if (canvas_.cols > 40 && chance(0.1F)) cv::blur(canvas_, canvas_, {1 + 2 * random_.uniform(1, 4), 1});
+    if (canvas_.cols > 40 && chance(0.1F))
+      cv::blur(canvas_, canvas_, {1 + 2 * random_.uniform(1, 4), 1});
     const int reach = cvRound(log_uniform(1, 10));
     for (uint8_t& pixel : cv::Mat1b(canvas_)) {
       const int noise = static_cast<int>(random_.next() % 256) * reach / 128 - reach;

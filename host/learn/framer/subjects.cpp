@@ -52,7 +52,7 @@ Subject cut(const cv::Mat& photo, const cv::Mat& mask, const Box& box) {
   const float scale = std::min(1.0F, kLongestSide / std::max(box.width, box.height));
   Subject subject;
   subject.box = {(box.x - kept.x) * scale, (box.y - kept.y) * scale, box.width * scale,
-                box.height * scale};
+                 box.height * scale};
   const auto shrink = [&](const cv::Mat& image, std::vector<cv::Mat>& sizes) {
     for (int i = 0; i < kSizes; ++i) {
       const double factor = scale / static_cast<double>(1 << i);

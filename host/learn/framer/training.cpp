@@ -24,7 +24,8 @@ constexpr float kMean = 128;
 constexpr float kSpread = 40;
 
 network::FloatNetwork untrained() {
-  network::FloatNetwork framer{network::frontnet_camera(Framer::kSide, Framer::kSide), {}, network::Task::kFramer};
+  network::FloatNetwork framer{
+      network::frontnet_camera(Framer::kSide, Framer::kSide), {}, network::Task::kFramer};
   framer.add_convolution(16, 4, 2).shape.padding = 0;  // zeros would not be the mean
   framer.add_convolution(24, 3, 2);
   framer.add_convolution(24, 3, 1);
@@ -60,7 +61,7 @@ Crops draw_crops(const Subjects& subjects, const Backgrounds& backgrounds, cv::R
     const BoxChange change = BoxChange::between(held, scene.box);
     crops.labels.insert(crops.labels.end(), {change.x, change.y, change.width, change.height,
                                              scene.present && !scene.head ? 1.0F : 0.0F,
- scene.present && scene.head ? 1.0F : 0.0F});
+                                             scene.present && scene.head ? 1.0F : 0.0F});
   }
   return crops;
 }
@@ -85,7 +86,8 @@ at::Tensor loss_of(const at::Tensor& both_kinds, const at::Tensor& labels) {
   const at::Tensor expected = outputs.narrow(2, Framer::kErrorAcross, 2);
   const at::Tensor surprise = by_axis.detach() * (-expected).exp() + expected;
   return ((10 * by_axis + 0.3 * surprise) * present).mean() +
-         0.7 * at::binary_cross_entropy_with_logits(outputs.narrow(2, Framer::kPresence, 1), present);
+         0.7 *
+             at::binary_cross_entropy_with_logits(outputs.narrow(2, Framer::kPresence, 1), present);
 }
 
 }  // namespace

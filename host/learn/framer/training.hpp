@@ -16,6 +16,6 @@ network::FloatNetwork train_framer(const Subjects& subjects, const Backgrounds& 
                                    const FramerSchedule& schedule);
 
 network::ModelFile quantise_framer(network::FloatNetwork framer, const Subjects& subjects,
- const Backgrounds& backgrounds);
+                                   const Backgrounds& backgrounds);
 
 }  // namespace tagalong::learn
