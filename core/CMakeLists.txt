@@ -56,9 +56,10 @@ endif()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Generic)
   target_link_libraries(tagalong_core INTERFACE $<$<LINK_LANGUAGE:C>:m>)
 else()
-  # With no vectors, KCF's short loops would spend a third of their instructions on looping.
+  # With no vectors, the trackers' short loops would spend a third of their instructions on looping.
   set_source_files_properties(trackers/cells.cpp trackers/kcf.cpp trackers/kcf_filter.cpp
-    trackers/size_model.cpp kernels/fourier_plain.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
+    trackers/size_model.cpp trackers/lock_filter.cpp trackers/lock_features.cpp
+    kernels/match_dsp.cpp kernels/fourier_plain.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
 endif()
 if(tuned)
   target_compile_definitions(tagalong_core PUBLIC TAGALONG_TUNED_KERNELS)

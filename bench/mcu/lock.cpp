@@ -7,7 +7,7 @@ int firmware_main() {
   using namespace tagalong;
   static workload::LockInput input;
   static Lock tracker;
-  static uint8_t memory[60'000];
+  static uint8_t memory[50'000];
   Arena arena(memory, sizeof memory);
   workload::require(tracker.init({}, arena));
   return workload::serve(input, [] { return input.feed(tracker); });
