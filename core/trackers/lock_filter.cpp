@@ -67,37 +67,44 @@ float LockFilter::score(const Window& window) const {
 
 void LockFilter::raise(const Window& target, float rate) {
   const float error = 1 - score(target);
-  if (error > 0) step(target, rate * error);
+  if (error > 0) step(target, energy_of(target), rate * error);
 }
 
 void LockFilter::lower(const Window& other, float most, float rate) {
   const float error = most - score(other);
-  if (error < 0) step(other, rate * error);
+  if (error < 0) step(other, energy_of(other), rate * error);
 }
 
 void LockFilter::rehearse(float rate) {
   next_view_ = (next_view_ + 1) % view_count_;
-  raise(whole(view(next_view_)), rate);
+  const Window known = whole(view(next_view_));
+  const float error = 1 - score(known);
+  if (error > 0) step(known, energies_[next_view_], rate * error);
 }
 
-// The least change of the weights, as the focus measures it, that adds `error` to the score.
-void LockFilter::step(const Window& window, float error) {
-  const auto each_cell = [&](auto visit) {
-    for (int y = 0, i = 0; y < cells_.rows; ++y) {
-      const int16_t* cell = window.values + y * window.stride;
-      for (int x = 0; x < cells_.columns; ++x, ++i, cell += kChannels) visit(i, cell);
-    }
-  };
-  constexpr int kUnit = CellGrid::kOne * CellGrid::kOne;
-  int32_t energy = kUnit;
-  each_cell([&](int i, const int16_t* cell) {
+template <class Visit>
+void LockFilter::each_cell(const Window& window, Visit visit) const {
+  for (int y = 0, i = 0; y < cells_.rows; ++y) {
+    const int16_t* cell = window.values + y * window.stride;
+    for (int x = 0; x < cells_.columns; ++x, ++i, cell += kChannels) visit(i, cell);
+  }
+}
+
+int32_t LockFilter::energy_of(const Window& window) const {
+  int32_t energy = CellGrid::kOne * CellGrid::kOne;
+  each_cell(window, [&](int i, const int16_t* cell) {
     int32_t squares = 0;
     for (int channel = 0; channel < kChannels; ++channel) squares += cell[channel] * cell[channel];
     energy += squares * focus_[i] >> 8;
   });
+  return energy;
+}
+
+// The least change of the weights, as the focus measures it, that adds `error` to the score.
+void LockFilter::step(const Window& window, int32_t energy, float error) {
   const float size = error * (kWeightOne * CellGrid::kOne) / static_cast<float>(energy);
   const int32_t factor = math::round_to_int(math::clamp(size, -100.0F, 100.0F) * 256);
-  each_cell([&](int i, const int16_t* __restrict cell) {
+  each_cell(window, [&](int i, const int16_t* __restrict cell) {
     int16_t* __restrict const weights = weights_ + i * kChannels;
     const int32_t here = factor * focus_[i];
     for (int channel = 0; channel < kChannels; ++channel) {
@@ -143,6 +150,7 @@ void LockFilter::remember(const Window& target) {
     __builtin_memcpy(view(free) + y * target.length, target.values + y * target.stride,
                      target.length * sizeof(int16_t));
   }
+  for (int i = 0; i < view_count_; ++i) energies_[i] = energy_of(whole(view(i)));
 }
 
 int LockFilter::make_room() {

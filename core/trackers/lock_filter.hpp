@@ -42,7 +42,10 @@ class LockFilter {
   static constexpr int kViews = 6;
   static constexpr int kValues = TargetCells::kMost * CellGrid::kChannels;
 
-  void step(const kernels::Window& window, float error);
+  template <class Visit>
+  void each_cell(const kernels::Window& window, Visit visit) const;
+  int32_t energy_of(const kernels::Window& window) const;
+  void step(const kernels::Window& window, int32_t energy, float error);
   int16_t* view(int index) const { return views_ + index * kValues; }
   kernels::Window whole(const int16_t* values) const;
   float likeness(const kernels::Window& window, int index) const;
@@ -53,6 +56,7 @@ class LockFilter {
   uint8_t* focus_ = nullptr;  // how freely each cell's weights move
   int16_t* views_ = nullptr;
   float shares_[kViews] = {};  // how many sightings each stands for, fading
+  int32_t energies_[kViews] = {};
   int view_count_ = 0;
   int next_view_ = 0;
 };
