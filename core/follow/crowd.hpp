@@ -21,7 +21,7 @@ struct Bystander {
                          refined.distance_to(mark.head) < 0.15F;
     return current ? refined : mark;
   }
-  bool is_person() const { return checks > 0 && evidence > 0.5F; }
+  bool is_person() const { return checks > 0 && evidence > 1; }
   // Whoever was seen beside the followed person is somebody else, however alike they look.
   bool is_stranger() const { return beside >= 3; }
 };

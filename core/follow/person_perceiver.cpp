@@ -16,6 +16,9 @@ constexpr float kRefinerCost = 1.8F;
 constexpr float kLockCost = 2.3F;
 constexpr float kLearningCost = 1.5F;
 
+// The two networks err differently about size, so the finder has a say in it too.
+constexpr float kFindersShare = 0.6F;
+
 // In frames.
 constexpr int kSurveyEvery = 3;
 constexpr int kBoxSurveyEvery = 10;
@@ -25,14 +28,14 @@ constexpr int kLockPatience = 20;  // without a detection, for which the lock ho
 constexpr int kMostCounted = 1000;
 
 // Evidence, in log-odds.
-constexpr float kEnoughForAFrame = -2.5F;
-constexpr float kEnoughToKeep = -0.7F;  // when smoothed
+constexpr float kEnoughForAFrame = -3;
+constexpr float kEnoughToKeep = -0.7F;  // of both networks, smoothed
 constexpr float kEnoughToPick = 1.5F;
 
 // Differences of outfit that still pass as the same person.
-constexpr float kAlikeAlone = 0.45F;  // from one frame to the next
-constexpr float kAlikeNearby = 0.3F;  // beside a bystander, or back at once where they should be
-constexpr float kAlikeAnywhere = 0.2F;
+constexpr float kAlikeAlone = 0.55F;  // from one frame to the next
+constexpr float kAlikeNearby = 0.32F;  // beside a bystander, or back at once where they should be
+constexpr float kAlikeAnywhere = 0.25F;
 
 // The lock's box runs from the hair to the waist.
 constexpr float kLockWidth = 0.5F;  // m
@@ -111,7 +114,9 @@ void PersonPerceiver::begin_frame(const Frame& frame) {
   const bool has_attitude =
       frame.has_attitude && math::is_finite(attitude.roll + attitude.pitch + attitude.yaw);
   if (has_attitude && now.has_attitude) turn_with(attitude);
-  detector_.set_down(to_body({0, 0, -1}, has_attitude ? attitude : Attitude()));
+  const Vector3 down = to_body({0, 0, -1}, has_attitude ? attitude : Attitude());
+  detector_.set_down(down);
+  now.lean = -down.y / math::max(-down.z, 0.5F);
   now.has_attitude = has_attitude;
   now.attitude = attitude;
 }
@@ -208,22 +213,26 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
     if ((track.found || !searches) && spend(kRefinerCost)) {
       const Mark guess = placed_in(box, now.person);
       now.mirrored = !now.mirrored;
-      const Mark mark = detector_.refine(image, guess, now.mirrored);
-      weigh(mark.evidence);
+      Mark mark = detector_.refine(image, guess, now.mirrored);
+      now.refiner_support += 0.3F * (mark.evidence - now.refiner_support);
+      mark.scale *= math::exp(kFindersShare * now.finder_growth);
       detected = continues(image, guess, mark);
       if (detected) hold(image, mark);
     }
   }
   if (!detected || now.since_survey >= kSurveyEvery) survey(image, detected);
-  if (Bystander* picked = detected ? nullptr : pick_from_crowd()) {
+  Bystander* picked = detected ? true_owner() : pick_from_crowd();
+  if (picked != nullptr) {
+    if (detected) now.phase = Phase::kSearching;
     const Mark mark = picked->best_mark();
-    now.support = picked->evidence;
+    now.refiner_support = now.finder_support = picked->evidence;
+    now.finder_growth = 0;
     now.crowd.remove(picked);
     hold(image, mark);
     detected = true;
   }
   if (detected)
-    return sighting_of(frame, now.person, Mark{math::max(now.support + 1, 0.3F), {}}.confidence());
+    return sighting_of(frame, now.person, Mark{math::max(now.support() + 1, 0.3F), {}}.confidence());
 
   count(now.undetected);
   if (following &&
@@ -233,24 +242,20 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
   if (!track.found) return {};
   // The lock alone can have slipped onto the background, or onto somebody else.
   const Mark mark = placed_in(track.box, now.person);
-  if (now.wardrobe.difference({image, mark}) > kAlikeNearby || now.crowd.anyone_near(mark, 0.3F))
+  if (now.wardrobe.difference(Outfit(image, mark, state_.lean)) > kAlikeNearby || now.crowd.anyone_near(mark, 0.3F))
     return {};
   Sighting sighting = sighting_of(frame, mark, kDoubtfulConfidence * track.confidence);
   sighting.has_facing = false;
   return sighting;
 }
 
-void PersonPerceiver::weigh(float evidence) {
-  state_.support += 0.2F * (math::clamp(evidence, -4.0F, 4.0F) - state_.support);
-}
-
 // Whether the refiner has found the followed person again, and not whoever passes in front.
 bool PersonPerceiver::continues(const GreyView& image, const Mark& guess, const Mark& mark) const {
-  if (mark.evidence < kEnoughForAFrame || state_.support < kEnoughToKeep ||
+  if (mark.evidence < kEnoughForAFrame || state_.support() < kEnoughToKeep ||
       separation(guess, mark) > 0.5F)
     return false;
   const bool contested = state_.undetected > 0 || state_.crowd.anyone_near(mark, 0.6F);
-  return state_.wardrobe.difference({image, mark}) < (contested ? kAlikeNearby : kAlikeAlone);
+  return state_.wardrobe.difference(Outfit(image, mark, state_.lean)) < (contested ? kAlikeNearby : kAlikeAlone);
 }
 
 // Runs the finder, and then the refiner on whoever needs it most.
@@ -261,13 +266,17 @@ void PersonPerceiver::survey(const GreyView& image, bool holding) {
   now.surveyed = true;
   now.since_survey = 0;
   now.crowd.begin_survey();
+  Mark own{kEnoughForAFrame, {}, now.person.scale};
   for (const Mark& mark : detector_.propose(image)) {
-    if (!holding || separation(now.person, mark) > 0.45F) {
-      now.crowd.add(mark, holding && now.person.distance_to(mark.head) > 0.5F);
-    } else if (mark.evidence > now.support) {
-      weigh(mark.evidence);
+    const float apart = holding ? now.person.distance_to(mark.head) : 0;
+    if (holding && separation(now.person, mark) < 0.5F && apart < 0.25F) {
+      own = mark.evidence > own.evidence ? mark : own;
+    } else if (!holding || !now.person.covers(mark.head) || mark.evidence > math::min(now.support(), network::kSureEvidence)) {
+      now.crowd.add(mark, apart > 0.5F);
     }
   }
+  if (holding) now.finder_support += 0.4F * (own.evidence - now.finder_support);
+  if (holding && own.evidence > 0) now.finder_growth += 0.3F * (math::log(own.scale / now.person.scale) - now.finder_growth);
   // Someone who blends into the room may never be proposed, so their last place is checked too.
   const Mark last{0, now.person.head, now.person.scale};
   if (!holding && now.phase == Phase::kFollowing && shared_area(last.box(), bounds_of(image)) > 0) {
@@ -293,10 +302,19 @@ void PersonPerceiver::check(const GreyView& image, Bystander& bystander) {
   const Mark mark = detector_.refine(image, bystander.best_mark(), bystander.checks % 2 != 0);
   const float rate = math::max(1.0F / (bystander.checks + 1), 0.3F);
   bystander.evidence += rate * (network::joint_evidence(bystander.mark, mark) - bystander.evidence);
-  bystander.difference += rate * (state_.wardrobe.difference({image, mark}) - bystander.difference);
+  bystander.difference += rate * (state_.wardrobe.difference(Outfit(image, mark, state_.lean)) - bystander.difference);
   bystander.refined = mark;
   count(bystander.checks);
   bystander.unchecked = 0;
+}
+
+// Whoever is clearly a person, and has the supposed head of the followed one on their body.
+Bystander* PersonPerceiver::true_owner() {
+  for (Bystander& other : state_.crowd) {
+    if (state_.held < 3 * kSettled && other.missed == 0 && other.checks > 0 && other.evidence > state_.support() + 1 &&
+        other.best_mark().covers(state_.person.head)) return &other;
+  }
+  return nullptr;
 }
 
 // The nearest person if nobody is being followed, and otherwise the one most like them.
@@ -306,13 +324,13 @@ Bystander* PersonPerceiver::pick_from_crowd() {
   float best_merit = 0;
   for (Bystander& other : now.crowd) {
     if (!now.surveyed || other.missed > 0 || other.checks == 0) continue;
-    float merit = other.evidence > kEnoughToPick ? other.mark.scale : 0;
+    float merit = other.evidence > kEnoughToPick ? other.mark.scale * math::min(other.evidence, network::kSureEvidence) : 0;
     if (now.phase == Phase::kFollowing) {
       const bool expected =
           now.lost_for < 1 && separation(now.person, other.mark) < 0.5F + now.lost_for;
       const bool eligible =
           other.unchecked == 0 && !other.is_stranger() &&
-          (expected ? other.evidence > 0 : other.evidence > kEnoughToPick && other.checks >= 3);
+          (expected ? other.evidence > -0.5F : other.evidence > 0.7F && other.checks >= 3);
       merit = eligible ? (expected ? kAlikeNearby : kAlikeAnywhere) - other.difference : 0;
     }
     if (merit <= best_merit) continue;
@@ -343,7 +361,7 @@ void PersonPerceiver::hold(const GreyView& image, const Mark& mark) {
   count(now.held);
   count(now.unlearnt);
   if (!afresh && (mark.evidence < 0 || now.crowd.anyone_near(mark, 0.5F))) return;
-  now.wardrobe.learn({image, mark});
+  now.wardrobe.learn(Outfit(image, mark, state_.lean));
   if (now.unlearnt < kLearnEvery || now.since_survey != 1 || !spend(kLearningCost)) return;
   lock_.learn(image);
   now.unlearnt = 0;

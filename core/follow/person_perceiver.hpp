@@ -38,10 +38,11 @@ class PersonPerceiver : public BoxTaker {
   bool spend(float cost);
   Sighting follow_box(const Frame& frame);
   Sighting follow_person(const Frame& frame);
-  void weigh(float evidence);
+  
   bool continues(const GreyView& image, const Mark& guess, const Mark& mark) const;
   void survey(const GreyView& image, bool holding);
   void check(const GreyView& image, Bystander& bystander);
+  Bystander* true_owner();
   Bystander* pick_from_crowd();
   void hold(const GreyView& image, const Mark& mark);
   Sighting sighting_of(const Frame& frame, const Mark& mark, float confidence);
@@ -52,18 +53,25 @@ class PersonPerceiver : public BoxTaker {
   Lock lock_;
   BoxPerceiver box_perceiver_;
   struct State {
+    float support() const {
+      return 0.7F * math::max(finder_support, refiner_support) + 0.3F * math::min(finder_support, refiner_support);
+    }
+
     Phase phase = Phase::kSearching;
     float credit = 0;
     bool has_frame = false;
     int64_t time_us = 0;
     bool has_attitude = false;
     Attitude attitude;
+    float lean = 0;  // as Outfit takes it
     int since_survey = 1000;  // frames, like the counts below
 
     Crowd crowd;
     bool surveyed = false;  // in this frame
     Mark person;            // as last seen, turned with the camera since
-    float support = 0;      // both networks' evidence for them, smoothed
+    float finder_support = 0;  // each network's evidence for them, smoothed
+    float refiner_support = 0;
+    float finder_growth = 0;  // the logarithm of the finder's scale over that of `person`
     Wardrobe wardrobe;
     int held = 0;  // frames with a detection, up to a limit
     int undetected = 0;

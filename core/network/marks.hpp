@@ -25,6 +25,10 @@ struct Mark {
   float confidence() const { return 1 / (1 + math::exp(-evidence)); }
   // Metres from this head to a pixel, across the line of sight.
   float distance_to(Pixel pixel) const;
+  // Whether a pixel lies on this person, from the hair down.
+  bool covers(Pixel pixel) const {
+    return math::abs(pixel.x - head.x) < 0.3F * scale && math::within(pixel.y - head.y, -0.25F * scale, 1.7F * scale);
+  }
   // The head and the shoulders.
   Box box() const {
     return Box::around(head.x, head.y + 0.06F * scale, 0.45F * scale, kBoxHeight * scale);

@@ -49,6 +49,11 @@ void mirror_crop(uint8_t* crop) {
   }
 }
 
+// A chest or a knee is easily taken for another head, but seldom with such certainty.
+bool explains(const Mark& likelier, const Mark& other) {
+  return likelier.distance_to(other.head) < kSameHead || (likelier.covers(other.head) && other.evidence < kSureEvidence);
+}
+
 Mark mean_of(const Mark& a, const Mark& b) {
   return {(a.evidence + b.evidence) / 2,
           {(a.head.x + b.head.x) / 2, (a.head.y + b.head.y) / 2},
@@ -61,11 +66,11 @@ Mark mean_of(const Mark& a, const Mark& b) {
 
 void Marks::add(const Mark& mark) {
   for (const Mark& known : *this) {
-    if (known.evidence >= mark.evidence && known.distance_to(mark.head) < kSameHead) return;
+    if (known.evidence >= mark.evidence && explains(known, mark)) return;
   }
   int kept = 0;
   for (int i = 0; i < count; ++i) {
-    if (list[i].evidence >= mark.evidence || mark.distance_to(list[i].head) >= kSameHead) {
+    if (list[i].evidence >= mark.evidence || !explains(mark, list[i])) {
       list[kept++] = list[i];
     }
   }

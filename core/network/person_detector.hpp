@@ -13,13 +13,15 @@ struct DetectorSettings {
   const Scratch* scratch = nullptr;  // of PersonDetector::scratch_bytes(); by default its own
 };
 
+constexpr float kSureEvidence = 4;
+
 // In the frame's pixels, the likeliest first.
 struct Marks {
   static constexpr int kMost = 8;
 
   const Mark* begin() const { return list; }
   const Mark* end() const { return list + count; }
-  // Of two marks on one head the likelier stays, and so do the likeliest kMost.
+  // Of two marks on one person the likelier stays, and so do the likeliest kMost.
   void add(const Mark& mark);
 
   int count = 0;

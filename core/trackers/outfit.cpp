@@ -47,14 +47,14 @@ float difference_of(const Outfit& known, const Outfit& seen) {
 
 }  // namespace
 
-Outfit::Outfit(const GreyView& image, const network::Mark& person) {
+Outfit::Outfit(const GreyView& image, const network::Mark& person, float lean) {
   for (int i = 0; i < kBands; ++i) {
     // In m, and narrow enough to miss the background beside someone in profile.
     const bool head = i < kHeadBands;
     const float width = head ? 0.11F : 0.2F;
     const float height = head ? 0.07F : 0.125F;
     const float middle = head ? height * (i - 1) : 0.28F + height * (i - kHeadBands);
-    bands[i] = measure(image, Box::around(person.head.x, person.head.y + middle * person.scale,
+    bands[i] = measure(image, Box::around(person.head.x + lean * middle * person.scale, person.head.y + middle * person.scale,
                                           width * person.scale, height * person.scale));
   }
   const bool sideways = math::abs(person.rightward) > math::abs(person.toward);

@@ -17,7 +17,8 @@ struct Outfit {
   };
 
   Outfit() = default;
-  Outfit(const GreyView& image, const network::Mark& person);
+  // `lean` is the pixels that the body goes right for each one down, under a rolling camera.
+  Outfit(const GreyView& image, const network::Mark& person, float lean = 0);
 
   Band bands[kBands];
   int view = 0;  // front, one side, back or the other side
