@@ -17,7 +17,7 @@ struct DeckInput {
 };
 
 inline tagalong_config deck_config() {
-  return tagalong_default_config(&tagalong_pocket, DeckInput::kWidth, DeckInput::kHeight, 83.3F);
+  return tagalong_default_config(&tagalong_person, DeckInput::kWidth, DeckInput::kHeight, 83.3F);
 }
 
 inline tagalong_packet look(tagalong_eye* eye, const DeckInput& input) {

@@ -2,14 +2,14 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "bench/support/drawn_walk.hpp"
+#include "bench/support/standing_person.hpp"
 #include "host/io/error.hpp"
 
 namespace tagalong::bench {
 
 CrazyflieRun run_crazyflie() {
   using workload::DeckInput;
-  const DrawnWalk walk;
+  StandingPerson scene("himax");
 
   const tagalong_config config = workload::deck_config();
   std::vector<uint8_t> memory(tagalong_eye_bytes(&config, 0));
@@ -24,11 +24,10 @@ CrazyflieRun run_crazyflie() {
     input.time_us = helm.now_us;
     input.beacon = helm.order.beacon;
     cv::Mat frame(DeckInput::kHeight, DeckInput::kWidth, CV_8U, input.pixels);
-    // Enlarged to the deck's focal length, it fills the middle.
+    // The simulated Himax gives the middle rows, at half the size.
     cv::Mat middle;
-    cv::resize(walk.picture({1.8F, 0.3F, 0}, helm.now_us / workload::kDeckFrameUs), middle,
-               {200, 150});
-    cv::copyMakeBorder(middle, frame, 47, 47, 62, 62, cv::BORDER_REPLICATE);
+    cv::resize(scene.next_frame(), middle, {DeckInput::kWidth, DeckInput::kHeight - 50});
+    cv::copyMakeBorder(middle, frame, 25, 25, 0, 0, cv::BORDER_REPLICATE);
     run.on_host.push_back(helm.tick(workload::look(eye, input)));
   }
   run.deck = run_firmware(

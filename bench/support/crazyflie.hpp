@@ -5,7 +5,7 @@
 
 namespace tagalong::bench {
 
-// A drawn figure stands ahead and to the left of a hovering Crazyflie, for 30 frames.
+// A rendered person stands ahead and to the left of a hovering Crazyflie, for 30 frames.
 struct CrazyflieRun {
   std::vector<workload::HelmOutput> on_host;
   FirmwareRun deck;  // RV32IMC, from the frames and the host's beacons

@@ -8,7 +8,7 @@
 #include "pmsis.h"
 
 #ifndef TAGALONG_PERCEIVER
-#define TAGALONG_PERCEIVER tagalong_pocket
+#define TAGALONG_PERCEIVER tagalong_person
 #endif
 
 enum { WIDTH = 324, HEIGHT = 244, ORIENTATION_REGISTER = 0x0101, STACK_WORDS = 4096 };

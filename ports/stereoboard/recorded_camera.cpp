@@ -22,7 +22,7 @@ board::HostFile input;
 
 tagalong_config open_camera() {
   input = {"input.bin", board::HostFile::Mode::kRead};
-  return tagalong_default_config(&tagalong_pocket, kWidth, kHeight, 57.4F);
+  return tagalong_default_config(&tagalong_person, kWidth, kHeight, 57.4F);
 }
 
 bool next_frame(tagalong_frame& frame) {

@@ -1,6 +1,7 @@
 #include "core/follow/follower.hpp"
 #include "host/follow/chosen_perceiver.hpp"
 #include "host/follow/settings_file.hpp"
+#include "host/network/person_file.hpp"
 #include "python/bindings/binding.hpp"
 
 namespace tagalong::python {
@@ -26,11 +27,14 @@ class BoundFollower {
   BoundFollower(const std::optional<std::string>& tracker, const std::string& camera,
                 std::optional<double> fov, const OptionalPath& model,
                 const std::optional<Quadruple>& box, std::optional<float> box_height,
-                const OptionalPath& settings, const nb::kwargs& keywords)
+                std::optional<float> person_height, const OptionalPath& settings,
+                const nb::kwargs& keywords)
       : choice_(perceiver_choice(tracker, model)), camera_{camera, fov} {
     require(follower_.init(settings_of(settings, keywords)), "settings");
     if (box) choice_.box = box_of(*box);
     choice_.box_height = box_height;
+    if (person_height) choice_.person_height = *person_height;
+    choice_.lost_timeout = follower_.settings().lost_timeout;
     choice_.distance = follower_.settings().distance;
   }
 
@@ -114,7 +118,9 @@ PerceiverChoice perceiver_choice(const std::optional<std::string>& tracker,
   if (tracker) choice.name = *tracker;
   if (!model) return choice;
   choice.tracker.model = *model;
-  if (!tracker) choice.name = is_pocket_model(*model) ? "pocket" : "pose";
+  if (!tracker && !network::is_person_file(*model)) {
+    choice.name = is_pocket_model(*model) ? "pocket" : "pose";
+  }
   if (choice.name == "pose") {
     choice.pose_model = std::make_shared<network::PoseModel>(network::load_pose_model(*model));
   }
@@ -129,10 +135,10 @@ void bind_following(nb::module_& module) {
       "keys of a settings file, such as distance and max_speed.")
       .def(nb::init<const optional<std::string>&, const std::string&, optional<double>,
                     const OptionalPath&, const optional<Quadruple>&, optional<float>,
-                    const OptionalPath&, const nb::kwargs&>(),
+                    optional<float>, const OptionalPath&, const nb::kwargs&>(),
            "tracker"_a = nb::none(), nb::kw_only(), "camera"_a = "", "fov"_a = nb::none(),
            "model"_a = nb::none(), "box"_a = nb::none(), "box_height"_a = nb::none(),
-           "settings"_a = nb::none(), "keywords"_a)
+           "person_height"_a = nb::none(), "settings"_a = nb::none(), "keywords"_a)
       .def("step", &BoundFollower::step, "image"_a, "time"_a,
            "Adds the frame, engages if it can, and ticks. If frames stop, so do its commands.")
       .def("add_state", &BoundFollower::add_state, "state"_a)

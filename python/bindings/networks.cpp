@@ -92,14 +92,15 @@ Network* make_frontnet(int width, const std::vector<std::tuple<Numbers, Numbers>
 
 void bind_networks(nb::module_& module) {
   nb::class_<Network>(module, "Network",
-                      "A pose network. Images that are not of its own size need camera or fov.")
+                      "A pose network, by default the shipped one. Images that are not of its own "
+                      "size need camera or fov.")
       .def(
           "__init__",
-          [](Network* self, const fs::path& model, const std::string& camera,
+          [](Network* self, const OptionalPath& model, const std::string& camera,
              std::optional<double> fov) {
-            new (self) Network(network::load_pose_model(model), {camera, fov});
+            new (self) Network(network::load_pose_model(model.value_or("")), {camera, fov});
           },
-          "model"_a, nb::kw_only(), "camera"_a = "", "fov"_a = nb::none())
+          "model"_a = nb::none(), nb::kw_only(), "camera"_a = "", "fov"_a = nb::none())
       .def("__call__", &Network::run, "image"_a,
            "Its (x, y, z, phi) for the image, whether or not anyone is there.")
       .def("perceive", &Network::perceive, "image"_a, "The same, judged as it is in flight.")

@@ -3,11 +3,13 @@
 #include <cmath>
 
 #include "host/follow/chosen_tracker.hpp"
+#include "host/follow/person_tracker.hpp"
 #include "python/bindings/binding.hpp"
 
 namespace tagalong::python {
 namespace {
 
+using Detection = std::tuple<Quadruple, float>;
 using Rectangle = std::tuple<long, long, long, long>;
 
 TrackerSettings settings_of(const OptionalPath& model, const std::vector<std::string>& features,
@@ -61,20 +63,51 @@ class BoundTracker {
 
 class BoundDetector {
  public:
-  explicit BoundDetector(const OptionalPath& model)
-      : detector_(PocketFile::open(model.value_or("")), TrackerSettings().for_pocket()) {}
+  BoundDetector(const std::string& name, const OptionalPath& model, const std::string& camera,
+                std::optional<double> fov)
+      : camera_{camera, fov} {
+    if (name == "person") {
+      person_model_ = network::PersonFile::open(model.value_or(""));
+    } else if (name == "pocket") {
+      pocket_.emplace(PocketFile::open(model.value_or("")), TrackerSettings().for_pocket());
+    } else {
+      throw Error("{:?} is not one of the detectors person, pocket", name);
+    }
+  }
 
-  std::optional<std::tuple<Quadruple, float>> detect(const ImageArray& image) {
+  std::vector<Detection> detect(const ImageArray& image) {
     const Working working(mutex_);
     const GreyView view = grey_view(image, scratch_);
-    require(detector_.check(view), "detect");
-    const Track best = detector_.judge(detector_.detect(view));
+    return pocket_ ? best_head(view) : everyone(view);
+  }
+
+ private:
+  std::vector<Detection> best_head(const GreyView& image) {
+    require(pocket_->check(image), "detect");
+    const Track best = pocket_->judge(pocket_->detect(image));
     if (!best.found) return {};
     return {{tuple_of(best.box), best.confidence}};
   }
 
- private:
-  OwnedPocketTracker detector_;
+  std::vector<Detection> everyone(const GreyView& image) {
+    const cv::Size size(image.width, image.height);
+    if (!person_ || size != size_) {
+      person_.emplace(*person_model_, camera_or_usual(camera_, size.width, size.height));
+      size_ = size;
+    }
+    const network::Marks people = person_->detect(image);
+    std::vector<Detection> found(people.count);
+    for (int i = 0; i < people.count; ++i) {
+      found[i] = {tuple_of(people.list[i].box()), people.list[i].confidence()};
+    }
+    return found;
+  }
+
+  CameraChoice camera_;
+  std::optional<OwnedPocketTracker> pocket_;
+  std::optional<network::PersonFile> person_model_;
+  std::optional<network::OwnedPersonDetector> person_;
+  cv::Size size_;
   cv::Mat scratch_;
   std::mutex mutex_;
 };
@@ -87,7 +120,7 @@ void bind_tracking(nb::module_& module) {
                            "the first head and shoulders that it finds.")
       .def(nb::init<const std::string&, const OptionalPath&, const std::vector<std::string>&,
                     bool>(),
-           "name"_a = "kcf", nb::kw_only(), "model"_a = nb::none(), "features"_a = nb::tuple(),
+           "name"_a = "person", nb::kw_only(), "model"_a = nb::none(), "features"_a = nb::tuple(),
            "fixed_scale"_a = false)
       .def("init", &BoundTracker::init, "image"_a, "box"_a, "Locks onto (x, y, width, height).")
       .def("update", &BoundTracker::update, "image"_a,
@@ -102,10 +135,13 @@ void bind_tracking(nb::module_& module) {
       .def_prop_ro(
           "confidence", [](BoundTracker& self) { return self.last().confidence; }, "0 to 1.");
 
-  nb::class_<BoundDetector>(module, "Detector", "The Pocket Tracker's head-and-shoulders detector.")
-      .def(nb::init<const OptionalPath&>(), "model"_a = nb::none())
+  nb::class_<BoundDetector>(module, "Detector", "Finds heads and shoulders in single images.")
+      .def(nb::init<const std::string&, const OptionalPath&, const std::string&,
+                    std::optional<double>>(),
+           "name"_a = "person", nb::kw_only(), "model"_a = nb::none(), "camera"_a = "",
+           "fov"_a = nb::none())
       .def("detect", &BoundDetector::detect, "image"_a,
-           "The best (x, y, width, height) and its score, or None for nobody.");
+           "Each (x, y, width, height) with its score. Pocket gives at most one.");
 }
 
 }  // namespace tagalong::python

@@ -7,7 +7,7 @@
 
 #include "bench/support/crazyflie.hpp"
 #include "bench/support/drawn_walk.hpp"
-#include "core/link/deck_packets.hpp"
+#include "bench/support/standing_person.hpp"
 #include "core/link/pprz_conversions.hpp"
 #include "core/onboard/coprocessor.hpp"
 #include "tests/support/host.hpp"
@@ -169,7 +169,7 @@ class Stereoboard {
   std::optional<Message> show_until_it_sends() {
     for (int frame = 0; frame < 300; ++frame) {
       const uint32_t time_us = ++frames_ * kFrameUs;
-      const cv::Mat pair = walk_.stereo_pair(kAheadAndLeft, frames_);
+      const cv::Mat pair = scene_.next_frame();
       put(camera_, {reinterpret_cast<const char*>(&time_us), sizeof time_us});
       put(camera_, {pair.ptr<char>(), pair.total()});
       if (run_.wait_for(std::chrono::milliseconds(100)) == std::future_status::ready) break;
@@ -185,7 +185,7 @@ class Stereoboard {
   }
 
   test::Scratch folder_;
-  DrawnWalk walk_;
+  bench::StandingPerson scene_{"stereoboard"};
   uint32_t frames_ = 0;
   int uart_;
   int camera_;
@@ -197,9 +197,9 @@ TEST(Onboard, TheStereoboardImageSpeaksPprzlinkOnItsUart) {
   Stereoboard board;
   const auto seen = board.show_until_it_sends<pprz::StereocamFollowMe>();
   ASSERT_TRUE(seen);
-  const pprz::StereocamFollowMe truth = pprz::follow_me_of(kAheadAndLeft);
-  EXPECT_NEAR(seen->column, truth.column, 3);
-  EXPECT_NEAR(seen->distance, truth.distance, 10);
+  const pprz::StereocamFollowMe truth = pprz::follow_me_of(bench::StandingPerson::kPlace);
+  EXPECT_NEAR(seen->column, truth.column, 5);
+  EXPECT_NEAR(seen->distance, truth.distance, 15);
 
   board.hear(status(pprz::RotorcraftStatus::kNav) + "\x99\x09noise" +
              status(pprz::RotorcraftStatus::kGuided));

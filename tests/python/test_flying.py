@@ -39,7 +39,7 @@ def test_trackers_answer_as_opencvs_do_whatever_the_arrays_layout(name):
 
 
 def test_a_lost_target_gives_false_and_zeros():
-    tracker = tagalong.Tracker()
+    tracker = tagalong.Tracker("kcf")
     tracker.init(scene(50), np.array([50, 30, 32, 32]))
     answers = [tracker.update(np.zeros((96, 128), np.uint8)) for _ in range(10)]
     assert answers[-1] == (False, (0, 0, 0, 0)) and tracker.box is None
@@ -53,7 +53,7 @@ def test_a_lost_target_gives_false_and_zeros():
         (lambda: tagalong.Tracker().update(scene(0)[None]), "shape"),
         (lambda: tagalong.Tracker().update(scene(0)[:0]), "1 to 8192"),
         (lambda: tagalong.Tracker().init(scene(0), (500, 0, 9, 9)), "outside"),
-        (lambda: tagalong.Detector("no.model"), "no.model"),
+        (lambda: tagalong.Detector(model="no.model"), "no.model"),
         (lambda: tagalong.Follower(distanse=2), "distanse"),
         (lambda: tagalong.Follower(distance=0.1), "distance"),
         (lambda: tagalong.Follower().tick(float("nan")), "not a time"),
@@ -84,7 +84,7 @@ def test_someone_to_the_left_turns_it_left_until_frames_stop():
 
 def test_other_threads_run_during_a_call():
     image = np.random.default_rng(1).integers(0, 256, (960, 1280), np.uint8)
-    detector, calling, seen = tagalong.Detector(), threading.Event(), []
+    detector, calling, seen = tagalong.Detector("pocket"), threading.Event(), []
 
     def work():
         calling.set()
@@ -125,8 +125,10 @@ def test_the_simulator_flies_the_command_and_scores_a_flight():
     assert scores["contacts"] == 0 and 0 < scores["position_error_median_m"] < 0.5
 
 
-def test_the_detector_finds_the_stereoboards_walker(data):
+@pytest.mark.parametrize("name", ["person", "pocket"])
+def test_detectors_find_the_stereoboards_walker(data, name):
     frames = [image for image, _ in tagalong.Frames(data / "stereoboard/walk")]
-    box, score = tagalong.Detector().detect(frames[130])
+    detector = tagalong.Detector(name, camera="stereoboard")
+    box, score = detector.detect(frames[130])[0]
     assert score > 0.5 and 15 < box[2] < 60
-    assert tagalong.Detector().detect(np.zeros_like(frames[0])) is None
+    assert detector.detect(np.zeros_like(frames[0])) == []

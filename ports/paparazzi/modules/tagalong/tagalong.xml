@@ -14,7 +14,7 @@
     <dl_settings>
       <dl_settings name="Tagalong">
         <dl_setting var="tagalong_follow" type="uint8" min="0" step="1" max="1" values="OFF|ON" shortname="follow" module="tagalong/tagalong_module"/>
-        <dl_setting var="tagalong_tracker" type="uint8" min="0" step="1" max="2" values="POCKET|KCF|STRUCK" shortname="tracker"/>
+        <dl_setting var="tagalong_tracker" type="uint8" min="0" step="1" max="3" values="PERSON|POCKET|KCF|STRUCK" shortname="tracker"/>
         <dl_setting var="tagalong_settings.distance" min="1" step="0.1" max="5" unit="m" shortname="distance"/>
         <dl_setting var="tagalong_settings.max_speed" min="0" step="0.1" max="3" unit="m/s" shortname="speed"/>
         <dl_setting var="tagalong_settings.max_climb" min="0" step="0.1" max="1" unit="m/s" shortname="climb"/>

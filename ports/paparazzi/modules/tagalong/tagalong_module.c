@@ -30,8 +30,8 @@ tagalong_config tagalong_settings;
 uint8_t tagalong_state_seen;
 
 /* In the order of tagalong.xml. */
-static const tagalong_perceiver* const trackers[] = {&tagalong_pocket, &tagalong_kcf,
-                                                     &tagalong_struck};
+static const tagalong_perceiver* const trackers[] = {&tagalong_person, &tagalong_pocket,
+                                                     &tagalong_kcf, &tagalong_struck};
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct Shared {
