@@ -60,6 +60,10 @@ else()
   set_source_files_properties(trackers/cells.cpp trackers/kcf.cpp trackers/kcf_filter.cpp
     trackers/size_model.cpp trackers/lock_filter.cpp trackers/lock_features.cpp
     kernels/match_dsp.cpp kernels/fourier_plain.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
+  # What runs once a frame, and not once a pixel, is better small than fast.
+  file(GLOB deciding follow/*.cpp link/*.cpp onboard/*.cpp)
+  set_source_files_properties(${deciding} image/camera.cpp network/model.cpp network/engine.cpp
+    network/person_detector.cpp trackers/lock.cpp trackers/outfit.cpp PROPERTIES COMPILE_OPTIONS -Os)
 endif()
 if(tuned)
   target_compile_definitions(tagalong_core PUBLIC TAGALONG_TUNED_KERNELS)

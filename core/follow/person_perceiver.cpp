@@ -17,7 +17,7 @@ constexpr float kLockCost = 2.3F;
 constexpr float kLearningCost = 1.5F;
 
 // The two networks err differently about size, so the finder has a say in it too.
-constexpr float kFindersShare = 0.6F;
+constexpr float kFindersShare = 0.3F;
 
 // In frames.
 constexpr int kSurveyEvery = 3;
@@ -25,6 +25,7 @@ constexpr int kBoxSurveyEvery = 10;
 constexpr int kLearnEvery = 6;
 constexpr int kSettled = 10;       // of detections, before which a lost person is forgotten at once
 constexpr int kLockPatience = 20;  // without a detection, for which the lock holds on alone
+constexpr int kSuspicion = 25;     // after a crossing, for which the wrong person may be held
 constexpr int kMostCounted = 1000;
 
 // Evidence, in log-odds.
@@ -33,9 +34,12 @@ constexpr float kEnoughToKeep = -0.7F;  // of both networks, smoothed
 constexpr float kEnoughToPick = 1.5F;
 
 // Differences of outfit that still pass as the same person.
-constexpr float kAlikeAlone = 0.55F;  // from one frame to the next
+constexpr float kAlikeAlone = 0.55F;   // from one frame to the next
 constexpr float kAlikeNearby = 0.32F;  // beside a bystander, or back at once where they should be
 constexpr float kAlikeAnywhere = 0.25F;
+
+constexpr float kSameSize =
+    0.15F;  // the logarithm of a change of scale, from one frame to the next
 
 // The lock's box runs from the hair to the waist.
 constexpr float kLockWidth = 0.5F;  // m
@@ -115,7 +119,7 @@ void PersonPerceiver::begin_frame(const Frame& frame) {
       frame.has_attitude && math::is_finite(attitude.roll + attitude.pitch + attitude.yaw);
   if (has_attitude && now.has_attitude) turn_with(attitude);
   const Vector3 down = to_body({0, 0, -1}, has_attitude ? attitude : Attitude());
-  detector_.set_down(down);
+
   now.lean = -down.y / math::max(-down.z, 0.5F);
   now.has_attitude = has_attitude;
   now.attitude = attitude;
@@ -221,18 +225,22 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
     }
   }
   if (!detected || now.since_survey >= kSurveyEvery) survey(image, detected);
-  Bystander* picked = detected ? true_owner() : pick_from_crowd();
-  if (picked != nullptr) {
-    if (detected) now.phase = Phase::kSearching;
+  Bystander* const owner = detected ? true_owner() : nullptr;
+  if (owner != nullptr) now.phase = Phase::kSearching;
+  if (Bystander* picked = owner != nullptr ? owner
+                          : detected       ? better_match()
+                                           : pick_from_crowd()) {
     const Mark mark = picked->best_mark();
     now.refiner_support = now.finder_support = picked->evidence;
     now.finder_growth = 0;
+    now.difference = picked->difference;
     now.crowd.remove(picked);
     hold(image, mark);
     detected = true;
   }
   if (detected)
-    return sighting_of(frame, now.person, Mark{math::max(now.support() + 1, 0.3F), {}}.confidence());
+    return sighting_of(frame, now.person,
+                       Mark{math::max(now.support() + 1, 0.3F), {}}.confidence());
 
   count(now.undetected);
   if (following &&
@@ -242,7 +250,8 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
   if (!track.found) return {};
   // The lock alone can have slipped onto the background, or onto somebody else.
   const Mark mark = placed_in(track.box, now.person);
-  if (now.wardrobe.difference(Outfit(image, mark, state_.lean)) > kAlikeNearby || now.crowd.anyone_near(mark, 0.3F))
+  if (now.wardrobe.difference(Outfit(image, mark, state_.lean)) > kAlikeNearby ||
+      now.crowd.anyone_near(mark, 0.3F))
     return {};
   Sighting sighting = sighting_of(frame, mark, kDoubtfulConfidence * track.confidence);
   sighting.has_facing = false;
@@ -251,11 +260,13 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
 
 // Whether the refiner has found the followed person again, and not whoever passes in front.
 bool PersonPerceiver::continues(const GreyView& image, const Mark& guess, const Mark& mark) const {
-  if (mark.evidence < kEnoughForAFrame || state_.support() < kEnoughToKeep ||
-      separation(guess, mark) > 0.5F)
-    return false;
-  const bool contested = state_.undetected > 0 || state_.crowd.anyone_near(mark, 0.6F);
-  return state_.wardrobe.difference(Outfit(image, mark, state_.lean)) < (contested ? kAlikeNearby : kAlikeAlone);
+  if (mark.evidence < kEnoughForAFrame || state_.support() < kEnoughToKeep) return false;
+  const bool contested = state_.undetected > 0 || state_.crowd.anyone_near(mark, 0.7F);
+  const float growth = math::abs(math::log(mark.scale / state_.person.scale));
+  return separation(guess, mark) < (contested ? 0.3F : 0.5F) &&
+         growth < (contested ? kSameSize : 2 * kSameSize) &&
+         state_.wardrobe.difference(Outfit(image, mark, state_.lean)) <
+             (contested ? kAlikeNearby : kAlikeAlone);
 }
 
 // Runs the finder, and then the refiner on whoever needs it most.
@@ -271,12 +282,14 @@ void PersonPerceiver::survey(const GreyView& image, bool holding) {
     const float apart = holding ? now.person.distance_to(mark.head) : 0;
     if (holding && separation(now.person, mark) < 0.5F && apart < 0.25F) {
       own = mark.evidence > own.evidence ? mark : own;
-    } else if (!holding || !now.person.covers(mark.head) || mark.evidence > math::min(now.support(), network::kSureEvidence)) {
+    } else if (!holding || !now.person.covers(mark.head) ||
+               mark.evidence > math::min(now.support(), network::kSureEvidence)) {
       now.crowd.add(mark, apart > 0.5F);
     }
   }
   if (holding) now.finder_support += 0.4F * (own.evidence - now.finder_support);
-  if (holding && own.evidence > 0) now.finder_growth += 0.3F * (math::log(own.scale / now.person.scale) - now.finder_growth);
+  if (holding && own.evidence > 0)
+    now.finder_growth += 0.3F * (math::log(own.scale / now.person.scale) - now.finder_growth);
   // Someone who blends into the room may never be proposed, so their last place is checked too.
   const Mark last{0, now.person.head, now.person.scale};
   if (!holding && now.phase == Phase::kFollowing && shared_area(last.box(), bounds_of(image)) > 0) {
@@ -302,7 +315,8 @@ void PersonPerceiver::check(const GreyView& image, Bystander& bystander) {
   const Mark mark = detector_.refine(image, bystander.best_mark(), bystander.checks % 2 != 0);
   const float rate = math::max(1.0F / (bystander.checks + 1), 0.3F);
   bystander.evidence += rate * (network::joint_evidence(bystander.mark, mark) - bystander.evidence);
-  bystander.difference += rate * (state_.wardrobe.difference(Outfit(image, mark, state_.lean)) - bystander.difference);
+  bystander.difference +=
+      rate * (state_.wardrobe.difference(Outfit(image, mark, state_.lean)) - bystander.difference);
   bystander.refined = mark;
   count(bystander.checks);
   bystander.unchecked = 0;
@@ -311,8 +325,20 @@ void PersonPerceiver::check(const GreyView& image, Bystander& bystander) {
 // Whoever is clearly a person, and has the supposed head of the followed one on their body.
 Bystander* PersonPerceiver::true_owner() {
   for (Bystander& other : state_.crowd) {
-    if (state_.held < 3 * kSettled && other.missed == 0 && other.checks > 0 && other.evidence > state_.support() + 1 &&
-        other.best_mark().covers(state_.person.head)) return &other;
+    if (state_.held < 3 * kSettled && other.missed == 0 && other.checks > 0 &&
+        other.evidence > state_.support() + 1 && other.best_mark().covers(state_.person.head))
+      return &other;
+  }
+  return nullptr;
+}
+
+// Just after a crossing: somebody who is more like the followed person than the one being held.
+Bystander* PersonPerceiver::better_match() {
+  constexpr float kClearly = 0.06F;
+  for (Bystander& other : state_.crowd) {
+    if (state_.alone < kSuspicion && other.unchecked == 0 && other.is_person() &&
+        other.difference + kClearly < state_.difference)
+      return &other;
   }
   return nullptr;
 }
@@ -324,10 +350,14 @@ Bystander* PersonPerceiver::pick_from_crowd() {
   float best_merit = 0;
   for (Bystander& other : now.crowd) {
     if (!now.surveyed || other.missed > 0 || other.checks == 0) continue;
-    float merit = other.evidence > kEnoughToPick ? other.mark.scale * math::min(other.evidence, network::kSureEvidence) : 0;
+    float merit = other.evidence > kEnoughToPick
+                      ? other.mark.scale * math::min(other.evidence, network::kSureEvidence)
+                      : 0;
     if (now.phase == Phase::kFollowing) {
-      const bool expected =
-          now.lost_for < 1 && separation(now.person, other.mark) < 0.5F + now.lost_for;
+      const bool expected = now.lost_for < 1 &&
+                            separation(now.person, other.mark) < 0.4F + now.lost_for &&
+                            math::abs(math::log(other.best_mark().scale / now.person.scale)) <
+                                1.5F * kSameSize + 0.3F * now.lost_for;
       const bool eligible =
           other.unchecked == 0 && !other.is_stranger() &&
           (expected ? other.evidence > -0.5F : other.evidence > 0.7F && other.checks >= 3);
@@ -360,8 +390,12 @@ void PersonPerceiver::hold(const GreyView& image, const Mark& mark) {
   now.lost_for = 0;
   count(now.held);
   count(now.unlearnt);
-  if (!afresh && (mark.evidence < 0 || now.crowd.anyone_near(mark, 0.5F))) return;
-  now.wardrobe.learn(Outfit(image, mark, state_.lean));
+  count(now.alone);
+  if (now.crowd.anyone_near(mark, 0.5F)) now.alone = 0;
+  const Outfit outfit(image, mark, now.lean);
+  now.difference = afresh ? 0 : (now.difference + now.wardrobe.difference(outfit)) / 2;
+  if (!afresh && (mark.evidence < 0 || now.alone < kSuspicion)) return;
+  now.wardrobe.learn(outfit);
   if (now.unlearnt < kLearnEvery || now.since_survey != 1 || !spend(kLearningCost)) return;
   lock_.learn(image);
   now.unlearnt = 0;

@@ -38,11 +38,12 @@ class PersonPerceiver : public BoxTaker {
   bool spend(float cost);
   Sighting follow_box(const Frame& frame);
   Sighting follow_person(const Frame& frame);
-  
+
   bool continues(const GreyView& image, const Mark& guess, const Mark& mark) const;
   void survey(const GreyView& image, bool holding);
   void check(const GreyView& image, Bystander& bystander);
   Bystander* true_owner();
+  Bystander* better_match();
   Bystander* pick_from_crowd();
   void hold(const GreyView& image, const Mark& mark);
   Sighting sighting_of(const Frame& frame, const Mark& mark, float confidence);
@@ -54,7 +55,8 @@ class PersonPerceiver : public BoxTaker {
   BoxPerceiver box_perceiver_;
   struct State {
     float support() const {
-      return 0.7F * math::max(finder_support, refiner_support) + 0.3F * math::min(finder_support, refiner_support);
+      return 0.7F * math::max(finder_support, refiner_support) +
+             0.3F * math::min(finder_support, refiner_support);
     }
 
     Phase phase = Phase::kSearching;
@@ -63,17 +65,19 @@ class PersonPerceiver : public BoxTaker {
     int64_t time_us = 0;
     bool has_attitude = false;
     Attitude attitude;
-    float lean = 0;  // as Outfit takes it
+    float lean = 0;           // as Outfit takes it
     int since_survey = 1000;  // frames, like the counts below
 
     Crowd crowd;
-    bool surveyed = false;  // in this frame
-    Mark person;            // as last seen, turned with the camera since
+    bool surveyed = false;     // in this frame
+    Mark person;               // as last seen, turned with the camera since
     float finder_support = 0;  // each network's evidence for them, smoothed
     float refiner_support = 0;
     float finder_growth = 0;  // the logarithm of the finder's scale over that of `person`
     Wardrobe wardrobe;
-    int held = 0;  // frames with a detection, up to a limit
+    float difference = 0;  // of whoever is held, from the wardrobe
+    int alone = 1000;      // frames since somebody stood near them
+    int held = 0;          // frames with a detection, up to a limit
     int undetected = 0;
     int unlearnt = 0;
     bool mirrored = false;

@@ -10,7 +10,7 @@ constexpr float kLongestFocal = 125;  // pixels; beyond it a person at 0.6 m out
 constexpr float kSameHead = 0.22F;    // m
 constexpr float kWorthRefining = -2.5F;
 constexpr float kSureWithoutRefining = 2.5F;
-constexpr float kBeyondDoubt = 1;  // training shows far more people than a flight does
+constexpr float kBeyondDoubt = 0.8F;  // training shows far more people than a flight does
 constexpr int kRefinements = 3;
 
 // Every camera gets about the same number of pixels, and so costs the same. They come out square.
@@ -51,15 +51,14 @@ void mirror_crop(uint8_t* crop) {
 
 // A chest or a knee is easily taken for another head, but seldom with such certainty.
 bool explains(const Mark& likelier, const Mark& other) {
-  return likelier.distance_to(other.head) < kSameHead || (likelier.covers(other.head) && other.evidence < kSureEvidence);
+  return likelier.distance_to(other.head) < kSameHead ||
+         (likelier.covers(other.head) && other.evidence < kSureEvidence);
 }
 
-Mark mean_of(const Mark& a, const Mark& b) {
-  return {(a.evidence + b.evidence) / 2,
-          {(a.head.x + b.head.x) / 2, (a.head.y + b.head.y) / 2},
-          (a.scale + b.scale) / 2,
-          (a.toward + b.toward) / 2,
-          (a.rightward + b.rightward) / 2};
+// The second run had the better crop, so its place and size stand.
+Mark with_second_opinion(const Mark& first, const Mark& second) {
+  return {(first.evidence + second.evidence) / 2, second.head, second.scale,
+          (first.toward + second.toward) / 2, (first.rightward + second.rightward) / 2};
 }
 
 }  // namespace
@@ -172,7 +171,7 @@ Marks PersonDetector::detect(const GreyView& image) {
     ++runs;
     // The likeliest is the one that will be followed, and so gets a second opinion.
     if (runs == 1 && mark.evidence > kWorthRefining) {
-      mark = mean_of(mark, refine(image, mark, true));
+      mark = with_second_opinion(mark, refine(image, mark, true));
       ++runs;
     }
     mark.evidence = joint_evidence(proposal, mark) - kBeyondDoubt;
@@ -187,17 +186,8 @@ Vector3 PersonDetector::position_of(const Mark& mark) const {
   const float half = kSpan * mark.scale / 2;
   const float angle = camera_.ray({mark.head.x, mark.head.y - half}).z -
                       camera_.ray({mark.head.x, mark.head.y + half}).z;
-  const float size = person_height_ / kNominalHeight;
-  const float level_depth = kSpan * size / math::max(angle, 1e-6F);
-  // The scale is that of the upright half metre below the head, which a tilted camera sees askew.
-  constexpr float kTorso = 0.5F;
+  const float depth = kSpan * person_height_ / kNominalHeight / math::max(angle, 1e-6F);
   const Vector3 ray = camera_.ray(mark.head);
-  const float tilted_depth = level_depth * (ray.z * down_.x - down_.z) /
-                                 math::max(math::sqrt(1 - down_.y * down_.y), 0.5F) -
-                             kTorso * size * down_.x;
-  const float depth = tilted_depth > 0.7F * level_depth
-                          ? math::min(tilted_depth, 1.3F * level_depth)
-                          : 0.7F * level_depth;
   return {depth, depth * ray.y, depth * ray.z};
 }
 

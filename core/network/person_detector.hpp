@@ -45,8 +45,6 @@ class PersonDetector : public Perceiver {
   // The finder and at most three runs of the refiner: the people who are more likely than not.
   Marks detect(const GreyView& image);
 
-  // Which way is down in the camera's axes, as a unit vector. At first the camera is level.
-  void set_down(Vector3 down) { down_ = down; }
   Vector3 position_of(const Mark& mark) const;
   Sighting sighting_of(const Mark& mark) const;
   // The nearest person, with the rest as others.
@@ -58,7 +56,7 @@ class PersonDetector : public Perceiver {
   PersonModel model_;
   Camera camera_;
   float person_height_ = 0;
-  Vector3 down_{0, 0, -1};
+
   Engine finder_;
   Engine refiner_;
   int width_ = 0;  // of the finder's input

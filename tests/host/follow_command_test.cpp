@@ -80,7 +80,8 @@ TEST_F(Commands, FollowsTheRealWalkAndFindsHimAgainAfterACoveredStretch) {
   frames.insert(frames.begin() + 150, covered.begin(), covered.end());
   for (size_t i = 0; i < frames.size(); ++i)
     fs::copy_file(frames[i], folder / fmt::format("{}.png", i));
-  const auto log = lines_of(tagalong({"follow", folder.path(), "--camera", "stereoboard"}).out);
+  const auto log = lines_of(
+      tagalong({"follow", folder.path(), "--tracker", "pocket", "--camera", "stereoboard"}).out);
   expect_span(log, 0, 77, false);
   expect_span(log, 90, 149, true);
   expect_span(log, 150, 169, false);
@@ -128,7 +129,9 @@ TEST_F(Commands, PocketStaysOnItsPersonWhenAnotherAppears) {
     if (index > 3) picture = cv::min(picture, walk.picture(stranger, index));
     write_image(folder / fmt::format("{}.png", index), picture);
   }
-  ASSERT_EQ(tagalong({"track", folder.path(), "--out", folder / "boxes.txt"}).status, 0);
+  ASSERT_EQ(tagalong({"track", folder.path(), "--tracker", "pocket", "--out", folder / "boxes.txt"})
+                .status,
+            0);
   const Boxes boxes = read_boxes(folder / "boxes.txt", 0);
   for (int index = 2; index < 12; ++index)
     EXPECT_GT(overlap(boxes[index].value_or(Box()), DrawnWalk::box(own)), 0.6) << index;

@@ -43,7 +43,7 @@ Scene shoot(World& world, size_t people, CameraModel& camera, cv::RNG& random) {
   for (size_t i = 0; i < people; ++i) {
     if (std::isnan(headings[i])) continue;
     const Vector3 head = world.head(i);
-    // As the detector has it: the upright half metre below the head.
+    // A tilted camera sees the torso askew, and the scale is the torso's.
     const float torso = 0.5F * world.height(i) / network::kNominalHeight;
     const Pixel top = camera.lens().project(seen_from(view, head));
     const Pixel bottom = camera.lens().project(seen_from(view, {head.x, head.y, head.z - torso}));

@@ -111,7 +111,7 @@ PersonNetworks person_design() {
        Layers{{16, 5, 2}, {32, 3, 2}, {48, 3, 2}, {64, 3, 2}}) {
     design.refiner.add_convolution(channels, kernel, stride);
   }
-  for (const int channels : {96, 64, int{network::kMarkValues}}) design.refiner.add_dense(channels);
+  for (const int channels : {56, 64, int{network::kMarkValues}}) design.refiner.add_dense(channels);
   return design;
 }
 
