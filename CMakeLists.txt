@@ -31,4 +31,8 @@ if(TAGALONG_HOST AND TAGALONG_LEARNING)
   enable_testing()
   add_subdirectory(bench)
   add_subdirectory(tests)
+  foreach(target tagalong_host tagalong_commands tagalong-learn tagalong_bench_support
+      tagalong-bench host_tests learn_tests)
+    target_precompile_headers(${target} PRIVATE cmake/common_headers.hpp)
+  endforeach()
 endif()

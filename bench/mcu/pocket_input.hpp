@@ -16,11 +16,20 @@ inline tagalong_config pocket_config() {
   return config;
 }
 
-inline tagalong_result step(tagalong_follower* follower, const uint8_t* pair, int index) {
+// A tagalong_result holds a pointer, whose size differs between the two.
+struct PocketResult {
+  int state;
+  int found;
+  tagalong_box box;
+  float forward;
+  float yaw_rate;
+};
+
+inline PocketResult step(tagalong_follower* follower, const uint8_t* pair, int index) {
   const tagalong_frame frame{pair, 256, TAGALONG_STEREO_PAIR, index * int64_t{33333}};
   tagalong_result result;
   tagalong_step(follower, &frame, &result);
-  return result;
+  return {result.state, result.found, result.box, result.forward, result.yaw_rate};
 }
 
 }  // namespace tagalong::workload

@@ -14,8 +14,8 @@ namespace {
 // A frame is a tracked one when the frame before it held a sighting, and otherwise a searching one.
 Figures emulate(const std::vector<cv::Mat>& pairs) {
   const FirmwareRun run =
-      run_firmware(Chip::kCortexM4, "pocket", joined_pixels(pairs), sizeof(tagalong_result));
-  const auto results = run.results<tagalong_result>();
+      run_firmware(Chip::kCortexM4, "pocket", joined_pixels(pairs), sizeof(workload::PocketResult));
+  const auto results = run.results<workload::PocketResult>();
   Figures figures = summarise(run);
   for (const bool tracked : {true, false}) {
     FirmwareRun kind;

@@ -23,13 +23,13 @@ std::vector<cv::Mat> stereoboard_walk() {
   return pairs;
 }
 
-std::vector<tagalong_result> follow_on_host(const std::vector<cv::Mat>& pairs) {
+std::vector<workload::PocketResult> follow_on_host(const std::vector<cv::Mat>& pairs) {
   const tagalong_config config = workload::pocket_config();
   std::vector<uint8_t> workspace(tagalong_workspace_bytes(&config));
   tagalong_follower* follower = nullptr;
   if (const char* reason = tagalong_create(&config, workspace.data(), workspace.size(), &follower))
     throw Error("{}", reason);
-  std::vector<tagalong_result> results;
+  std::vector<workload::PocketResult> results;
   results.reserve(pairs.size());
   for (const cv::Mat& pair : pairs)
     results.push_back(workload::step(follower, pair.data, static_cast<int>(results.size())));

@@ -3,7 +3,7 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
-#include "core/include/tagalong.h"
+#include "bench/mcu/pocket_input.hpp"
 
 namespace tagalong::bench {
 
@@ -12,6 +12,6 @@ namespace tagalong::bench {
 std::vector<cv::Mat> stereoboard_walk();
 
 // What bench/mcu/pocket.cpp computes, on this machine.
-std::vector<tagalong_result> follow_on_host(const std::vector<cv::Mat>& pairs);
+std::vector<workload::PocketResult> follow_on_host(const std::vector<cv::Mat>& pairs);
 
 }  // namespace tagalong::bench

@@ -11,10 +11,11 @@ using network::Mark;
 // rate.
 constexpr float kAllowance = 3.4F;  // for each frame
 constexpr float kMostSaved = 7.2F;
-constexpr float kFinderCost = 2.9F;
+constexpr float kFinderCost = 3.1F;
 constexpr float kRefinerCost = 1.8F;
 constexpr float kLockCost = 2.3F;
 constexpr float kLearningCost = 1.5F;
+constexpr float kStartCost = 4.9F;
 
 // The two networks err differently about size, so the finder has a say in it too.
 constexpr float kFindersShare = 0.3F;
@@ -171,7 +172,7 @@ Sighting PersonPerceiver::perceive(const Frame& frame) {
 }
 
 Sighting PersonPerceiver::follow_box(const Frame& frame) {
-  constexpr float kSure = 1.5F;  // the finder's evidence, as there is no time for the refiner
+  constexpr float kLikely = 0;  // the finder's evidence, as there is no time for the refiner
   State& now = state_;
   Sighting sighting = box_perceiver_.perceive(frame);
   const Box& box = sighting.box;
@@ -181,7 +182,7 @@ Sighting PersonPerceiver::follow_box(const Frame& frame) {
     now.since_survey = 0;
     now.crowd = {};
     for (const Mark& mark : detector_.propose(frame.image)) {
-      if (mark.evidence < kSure) break;
+      if (mark.evidence < kLikely) break;
       const float height = box.height / mark.scale;  // m
       const bool own_head =
           sighting.found && math::within(height, 0.12F, 2.3F) &&
@@ -209,11 +210,12 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
   const bool following = now.phase == Phase::kFollowing;
   Track track;
   bool detected = false;
-  if (following && now.undetected < kLockPatience) {
+  if (now.undetected >= kLockPatience) now.locked = false;
+  if (following && (now.locked || now.undetected == 0)) {
     // While detections come the lock only predicts. Between them it searches.
     const bool searches = now.undetected > 0 && spend(kLockCost);
     if (searches) track = lock_.update(image);
-    const Box box = searches ? track.box : lock_.coast(image);
+    const Box box = searches ? track.box : now.locked ? lock_.coast(image) : lock_box(now.person);
     if ((track.found || !searches) && spend(kRefinerCost)) {
       const Mark guess = placed_in(box, now.person);
       now.mirrored = !now.mirrored;
@@ -224,7 +226,8 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
       if (detected) hold(image, mark);
     }
   }
-  if (!detected || now.since_survey >= kSurveyEvery) survey(image, detected);
+  // Until the lock has started, it has first call on the credit.
+  if (!detected || (now.locked && now.since_survey >= kSurveyEvery)) survey(image, detected);
   Bystander* const owner = detected ? true_owner() : nullptr;
   if (owner != nullptr) now.phase = Phase::kSearching;
   if (Bystander* picked = owner != nullptr ? owner
@@ -250,7 +253,7 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
   if (!track.found) return {};
   // The lock alone can have slipped onto the background, or onto somebody else.
   const Mark mark = placed_in(track.box, now.person);
-  if (now.wardrobe.difference(Outfit(image, mark, state_.lean)) > kAlikeNearby ||
+  if (now.wardrobe.difference(Outfit(image, mark, state_.lean)) > kAlikeAnywhere ||
       now.crowd.anyone_near(mark, 0.3F))
     return {};
   Sighting sighting = sighting_of(frame, mark, kDoubtfulConfidence * track.confidence);
@@ -266,7 +269,7 @@ bool PersonPerceiver::continues(const GreyView& image, const Mark& guess, const 
   return separation(guess, mark) < (contested ? 0.3F : 0.5F) &&
          growth < (contested ? kSameSize : 2 * kSameSize) &&
          state_.wardrobe.difference(Outfit(image, mark, state_.lean)) <
-             (contested ? kAlikeNearby : kAlikeAlone);
+             (contested || mark.evidence < 0 ? kAlikeNearby : kAlikeAlone);
 }
 
 // Runs the finder, and then the refiner on whoever needs it most.
@@ -377,13 +380,13 @@ void PersonPerceiver::hold(const GreyView& image, const Mark& mark) {
     now.phase = Phase::kFollowing;
     now.wardrobe = {};
     now.held = 0;
+    now.locked = false;
     for (Bystander& other : now.crowd) other.beside = 0;
   }
-  if (afresh || now.undetected >= kLockPatience) {
-    (void)lock_.start_unframed(image, lock_box(mark));
-    now.credit -= kLearningCost;
-  } else {
+  if (now.locked) {
     (void)lock_.correct(image, lock_box(mark));
+  } else if (spend(kStartCost)) {
+    now.locked = lock_.start_unframed(image, lock_box(mark)).ok();
   }
   now.person = mark;
   now.undetected = 0;
@@ -396,7 +399,8 @@ void PersonPerceiver::hold(const GreyView& image, const Mark& mark) {
   now.difference = afresh ? 0 : (now.difference + now.wardrobe.difference(outfit)) / 2;
   if (!afresh && (mark.evidence < 0 || now.alone < kSuspicion)) return;
   now.wardrobe.learn(outfit);
-  if (now.unlearnt < kLearnEvery || now.since_survey != 1 || !spend(kLearningCost)) return;
+  if (!now.locked || now.unlearnt < kLearnEvery || now.since_survey != 1 || !spend(kLearningCost))
+    return;
   lock_.learn(image);
   now.unlearnt = 0;
 }

@@ -81,6 +81,7 @@ class PersonPerceiver : public BoxTaker {
     int undetected = 0;
     int unlearnt = 0;
     bool mirrored = false;
+    bool locked = false;     // whether the lock has started on them
     float lost_for = 0;      // s
     float range_factor = 0;  // the network's range over a given box's; 0 until they have met
   } state_;

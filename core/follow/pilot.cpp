@@ -115,6 +115,9 @@ Vector2 Pilot::wanted_velocity(const Situation& now, const FollowSettings& setti
     const Vector2 way = closing > 0 ? way_along(ground_.walked, now.stopping_place(), toward)
                                     : way_along(ground_.flown, now.stopping_place(), -1 * toward);
     sideways = closing * limited(dot(way, side) / dot(way, toward), kMostSideways);
+    // At full speed too: the line of sight to somebody who has just reappeared grazes what hid
+    // them.
+    return limited(closing * toward + sideways * side, settings.max_speed);
   }
   const float spare = settings.max_speed * settings.max_speed - closing * closing;
   return closing * toward + limited(sideways, math::sqrt(math::max(spare, 0.0F))) * side;

@@ -30,8 +30,9 @@ enum class PixelFormat {
   kStereoPair,  // two cameras in alternating columns; the even one is tracked
 };
 
-// Right-handed turns in rad, applied as yaw about z, pitch about y and roll about x. With x forward,
-// y left and z up, positive yaw is to the left, pitch is nose down and roll is right side down.
+// Right-handed turns in rad, applied as yaw about z, pitch about y and roll about x. With x
+// forward, y left and z up, positive yaw is to the left, pitch is nose down and roll is right side
+// down.
 struct Attitude {
   float roll = 0;
   float pitch = 0;

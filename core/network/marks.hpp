@@ -27,7 +27,8 @@ struct Mark {
   float distance_to(Pixel pixel) const;
   // Whether a pixel lies on this person, from the hair down.
   bool covers(Pixel pixel) const {
-    return math::abs(pixel.x - head.x) < 0.3F * scale && math::within(pixel.y - head.y, -0.25F * scale, 1.7F * scale);
+    return math::abs(pixel.x - head.x) < 0.3F * scale &&
+           math::within(pixel.y - head.y, -0.25F * scale, 1.7F * scale);
   }
   // The head and the shoulders.
   Box box() const {

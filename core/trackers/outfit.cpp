@@ -54,7 +54,8 @@ Outfit::Outfit(const GreyView& image, const network::Mark& person, float lean) {
     const float width = head ? 0.11F : 0.2F;
     const float height = head ? 0.07F : 0.125F;
     const float middle = head ? height * (i - 1) : 0.28F + height * (i - kHeadBands);
-    bands[i] = measure(image, Box::around(person.head.x + lean * middle * person.scale, person.head.y + middle * person.scale,
+    bands[i] = measure(image, Box::around(person.head.x + lean * middle * person.scale,
+                                          person.head.y + middle * person.scale,
                                           width * person.scale, height * person.scale));
   }
   const bool sideways = math::abs(person.rightward) > math::abs(person.toward);

@@ -13,10 +13,10 @@ struct RenderedPerson {
   cv::Point2f head;        // midway between the ears; the first pixel's centre is at 0.5, 0.5
   float pixels_per_metre;  // at the head's depth
   float height;            // m, standing
-  float facing;            // rad, of the torso: 0 faces the camera, positive is to the image's right
-  float head_facing;       // likewise, of the head
-  float range;             // m from the camera to the head, along the floor
-  float camera_height;     // m
+  float facing;         // rad, of the torso: 0 faces the camera, positive is to the image's right
+  float head_facing;    // likewise, of the head
+  float range;          // m from the camera to the head, along the floor
+  float camera_height;  // m
   bool sitting;
 };
 

@@ -14,7 +14,8 @@ extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile
                                                          void (*)(const volatile void*));
 #endif
 
-// What KCF, Struck and the lock must all do, much of it taken from bug reports against other trackers.
+// What KCF, Struck and the lock must all do, much of it taken from bug reports against other
+// trackers.
 namespace tagalong::test {
 namespace {
 

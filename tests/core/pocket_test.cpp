@@ -134,8 +134,9 @@ TEST(DetectorStart, StartsTheTrackerFromASettledDetectionAndAgainAfterALongLoss)
   EXPECT_EQ(run(5), 0);
   detector.sees = true;
   EXPECT_EQ(run(2), 0);
-  EXPECT_EQ(run(20), 1);
+  EXPECT_EQ(run(1), 1);
   EXPECT_EQ(detector.starts, 1) << "the detector forgets its lock at the hand-over";
+  EXPECT_EQ(run(19), 1);
   tracker.sees = false;
   EXPECT_EQ(run(5), 1);
   EXPECT_EQ(run(10), 2);

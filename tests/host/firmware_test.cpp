@@ -50,12 +50,12 @@ class FirmwareOn : public testing::TestWithParam<Chip> {};
 TEST_P(FirmwareOn, GivesTheHostsBoxesAndCommands) {
   SKIP_WITHOUT_EMULATOR(GetParam());
   const std::vector<cv::Mat> walk = bench::stereoboard_walk();
-  const std::vector<tagalong_result> host = bench::follow_on_host(walk);
-  const bench::FirmwareRun run =
-      run_firmware(GetParam(), "pocket", bench::joined_pixels(walk), sizeof(tagalong_result));
-  const auto chip = run.results<tagalong_result>();
+  const std::vector<workload::PocketResult> host = bench::follow_on_host(walk);
+  const bench::FirmwareRun run = run_firmware(GetParam(), "pocket", bench::joined_pixels(walk),
+                                              sizeof(workload::PocketResult));
+  const auto chip = run.results<workload::PocketResult>();
   ASSERT_EQ(chip.size(), host.size());
-  const auto exact = [](const tagalong_result& of) {
+  const auto exact = [](const workload::PocketResult& of) {
     return std::tuple(of.state, of.found, of.box.x, of.box.y, of.box.width, of.box.height);
   };
   for (size_t i = 0; i < host.size(); ++i) {
@@ -64,7 +64,7 @@ TEST_P(FirmwareOn, GivesTheHostsBoxesAndCommands) {
     EXPECT_NEAR(chip[i].forward, host[i].forward, 1e-4);
     EXPECT_NEAR(chip[i].yaw_rate, host[i].yaw_rate, 1e-4);
   }
-  EXPECT_GT(std::ranges::count(host, int{TAGALONG_TRACKING}, &tagalong_result::state), 140);
+  EXPECT_GT(std::ranges::count(host, int{TAGALONG_TRACKING}, &workload::PocketResult::state), 140);
   EXPECT_LE(run.footprint.static_bytes + run.footprint.stack_bytes,
             GetParam() == Chip::kCortexM4 ? 40 * 1024 : 41 * 1024);
 }

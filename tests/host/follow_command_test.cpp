@@ -221,7 +221,7 @@ TEST_F(Commands, AFailureLeavesEarlierOutputsAndNothingElse) {
   fails(2, "Give --camera or --fov", {folder / "img/6.png"});
   write_image(folder / "img/6.png", cv::Mat1b(20, 40, 7));
   fails(1, "40x20 is smaller than the detector's 24x28 window",
-        {folder / "img/6.png", "--fov", "60"});
+        {folder / "img/6.png", "--fov", "60", "--tracker", "pocket"});
   fails(1, "6.png: the size changes", {frames});
 }
 

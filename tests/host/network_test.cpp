@@ -151,12 +151,12 @@ TEST(PoseCommand, AsksForACameraAndThenMapsTheFrames) {
       expected);
 }
 
-TEST(PoseCommand, RefusesAMissingOrDamagedModelAndWritesNothing) {
+TEST(PoseCommand, RefusesAnUnknownCameraOrADamagedModelAndWritesNothing) {
   const test::Scratch folder;
   write_image(folder / "a.png", test_pattern(80, 48));
   const test::Outcome none = test::tagalong({"pose", folder.path()});
   EXPECT_EQ(none.status, 2);
-  EXPECT_THAT(none.err, testing::HasSubstr("train pose"));
+  EXPECT_THAT(none.err, testing::HasSubstr("Give --camera or --fov"));
   std::string bytes = read_file(stored_model, kMiB);
   bytes[900] ^= 1;
   write_file(folder / "bad.tgnn", bytes);

@@ -74,6 +74,7 @@ struct TrainPerson {
       const auto file = network::PersonFile::open(model);
       start = learn::fine_tunable(file.model(), model);
       own = learn::read_recording(recording, height, file);
+      if (!height) height = learn::implied_height(own, file);
       fmt::print(stderr, "{}: learning from {} frames\n", recording.path, own.size());
     }
     sources.rendered = rendered.value_or(afresh ? 9000 : 600);

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "host/follow/person_tracker.hpp"
 #include "host/io/files.hpp"
 #include "host/io/images.hpp"
 #include "host/io/parallel_reading.hpp"
@@ -27,8 +28,7 @@ std::optional<Truth> from_mask(const Figure& figure, float height,
   const cv::Rect outline = cv::boundingRect(mask);
   if (outline.empty() || outline.y == 0) return {};
   const cv::Size size = mask.size();
-  network::OwnedPersonDetector detector(model,
-                                        CameraChoice{{}, 70}.resolve(size.width, size.height));
+  network::OwnedPersonDetector detector(model, camera_or_usual({}, size.width, size.height));
   network::Mark mark;
   mark.scale =
       std::max(standing_scale(mask), std::min(outline.width / 0.6F, 1.0F * outline.height));
@@ -91,6 +91,24 @@ std::vector<Figure> read_recording(const PoseData& data, std::optional<float> he
                 labelled ? "; check --camera" : " under a mask; `tagalong masks` makes them");
   }
   return figures;
+}
+
+std::optional<float> implied_height(const std::vector<Figure>& figures,
+                                    const network::PersonFile& model) {
+  constexpr size_t kEnough = 100;
+  std::vector<float> heights;
+  for (size_t i = 0; i < figures.size(); i += figures.size() / kEnough + 1) {
+    const Figure& figure = figures[i];
+    network::OwnedPersonDetector detector(model,
+                                          camera_or_usual({}, figure.grey.cols, figure.grey.rows));
+    network::Mark mark = figure.truth.mark;
+    for (int pass = 0; pass < 3; ++pass) mark = detector.refine(view_of(figure.grey), mark);
+    if (mark.evidence > 0)
+      heights.push_back(network::kNominalHeight * mark.scale / figure.truth.mark.scale);
+  }
+  if (heights.empty()) return {};
+  std::ranges::sort(heights);
+  return heights[heights.size() / 2];
 }
 
 }  // namespace tagalong::learn

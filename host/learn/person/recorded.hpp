@@ -12,4 +12,8 @@ namespace tagalong::learn {
 std::vector<Figure> read_recording(const PoseData& data, std::optional<float> height,
                                    const network::PersonFile& model);
 
+// The height in m that makes the model's range right for these figures; nothing if it finds none.
+std::optional<float> implied_height(const std::vector<Figure>& figures,
+                                    const network::PersonFile& model);
+
 }  // namespace tagalong::learn
