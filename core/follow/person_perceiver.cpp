@@ -27,6 +27,7 @@ constexpr int kLearnEvery = 6;
 constexpr int kSettled = 10;       // of detections, before which a lost person is forgotten at once
 constexpr int kLockPatience = 20;  // without a detection, for which the lock holds on alone
 constexpr int kSuspicion = 25;     // after a crossing, for which the wrong person may be held
+constexpr int kBlink = 5;  // without a detection, in which nobody can take the person's place
 constexpr int kMostCounted = 1000;
 
 // Evidence, in log-odds.
@@ -213,10 +214,11 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
   if (now.undetected >= kLockPatience) now.locked = false;
   if (following && (now.locked || now.undetected == 0)) {
     // While detections come the lock only predicts. Between them it searches.
-    const bool searches = now.undetected > 0 && spend(kLockCost);
+    const bool saves_for_survey = now.undetected > 0 && now.since_survey >= kSurveyEvery;
+    const bool searches = now.undetected > 0 && !saves_for_survey && spend(kLockCost);
     if (searches) track = lock_.update(image);
     const Box box = searches ? track.box : now.locked ? lock_.coast(image) : lock_box(now.person);
-    if ((track.found || !searches) && spend(kRefinerCost)) {
+    if ((track.found || !searches) && !saves_for_survey && spend(kRefinerCost)) {
       const Mark guess = placed_in(box, now.person);
       now.mirrored = !now.mirrored;
       Mark mark = detector_.refine(image, guess, now.mirrored);
@@ -264,12 +266,15 @@ Sighting PersonPerceiver::follow_person(const Frame& frame) {
 // Whether the refiner has found the followed person again, and not whoever passes in front.
 bool PersonPerceiver::continues(const GreyView& image, const Mark& guess, const Mark& mark) const {
   if (mark.evidence < kEnoughForAFrame || state_.support() < kEnoughToKeep) return false;
-  const bool contested = state_.undetected > 0 || state_.crowd.anyone_near(mark, 0.7F);
+  const bool contested = state_.crowd.anyone_near(mark, 0.7F);
   const float growth = math::abs(math::log(mark.scale / state_.person.scale));
-  return separation(guess, mark) < (contested ? 0.3F : 0.5F) &&
-         growth < (contested ? kSameSize : 2 * kSameSize) &&
-         state_.wardrobe.difference(Outfit(image, mark, state_.lean)) <
-             (contested || mark.evidence < 0 ? kAlikeNearby : kAlikeAlone);
+  const float most_growth = contested ? kSameSize + 0.02F * state_.undetected : 2 * kSameSize;
+  if (separation(guess, mark) > (contested ? 0.3F : 0.5F) || growth > most_growth) return false;
+  // A back can look nothing like a front, so when it can be nobody else the outfit has no say.
+  if (!contested && mark.evidence > kEnoughToPick && state_.undetected <= kBlink) return true;
+  const bool doubtful = contested || state_.undetected > 0 || mark.evidence < 0;
+  return state_.wardrobe.difference(Outfit(image, mark, state_.lean)) <
+         (doubtful ? kAlikeNearby : kAlikeAlone);
 }
 
 // Runs the finder, and then the refiner on whoever needs it most.
@@ -364,7 +369,10 @@ Bystander* PersonPerceiver::pick_from_crowd() {
       const bool eligible =
           other.unchecked == 0 && !other.is_stranger() &&
           (expected ? other.evidence > -0.5F : other.evidence > 0.7F && other.checks >= 3);
-      merit = eligible ? (expected ? kAlikeNearby : kAlikeAnywhere) - other.difference : 0;
+      const bool blinked =
+          now.undetected <= 2 * kBlink && other.beside == 0 && other.evidence > kEnoughToPick;
+      const float allowed = !expected ? kAlikeAnywhere : blinked ? kAlikeAlone : kAlikeNearby;
+      merit = eligible ? allowed - other.difference : 0;
     }
     if (merit <= best_merit) continue;
     best_merit = merit;

@@ -6,7 +6,7 @@ namespace tagalong::network {
 namespace {
 
 FileHeader header_of(const void* bytes, size_t size) {
-  FileHeader header{};
+  FileHeader header{0, 0, 0, 0, Task::kPose, {}, 0};
   if (bytes != nullptr && size >= sizeof header) __builtin_memcpy(&header, bytes, sizeof header);
   return header;
 }

@@ -106,7 +106,7 @@ TEST(PersonModel, WithDamagedHeadersIsRefusedOrRunsToFiniteMarks) {
   int opened = 0;
   for (int trial = 0; trial < 400; ++trial) {
     std::string bytes = shipped().bytes();
-    network::FileHeader header{};
+    network::FileHeader header;
     std::memcpy(&header, bytes.data(), sizeof header);
     bytes[random.uniform(16, 400)] = static_cast<char>(random.next());
     header.checksum =
