@@ -50,7 +50,7 @@ class BoundTracker {
   }
 
  private:
-  static const std::string& known(const std::string& name) {
+  static std::string known(const std::string& name) {
     if (std::ranges::count(kTrackerNames, name) > 0) return name;
     throw Error("{:?} is not one of the trackers {}", name, fmt::join(kTrackerNames, ", "));
   }

@@ -72,6 +72,7 @@ struct SimOptions {
   std::vector<Scenario> scenarios() const {
     const FollowSettings settings = follow.settings();
     std::vector<Scenario> chosen;
+    chosen.reserve(names.size());
     for (const std::string& name : names) chosen.push_back(load_scenario(name, settings));
     if (names.empty())
       chosen = suite ? load_suite(settings) : std::vector{load_scenario("stroll", settings)};
