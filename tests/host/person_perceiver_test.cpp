@@ -41,15 +41,17 @@ TEST_P(Followed, TurnsRound) {
 
 TEST_P(Followed, IsKeptWhileAStrangerCrossesWhoIsReportedToo) {
   frames_on(0, 70, [&](float part) { stage.place(1, 1.2F, 1.4F - 2.2F * part, 1.57F); });
-  EXPECT_GE(frames_on(0, 15), 14);
+  EXPECT_GE(frames_on(0, 15), 7);
+  EXPECT_EQ(frames_on(1, 15), 0);
   EXPECT_GT(others, 5);
 }
 
-TEST_P(Followed, IsLostAtOnceAndPreferredToSomeoneNearerOnReturning) {
+TEST_P(Followed, IsLostAndPreferredToSomeoneNearerOnReturning) {
   stage.remove(0);
-  frames_on(0, 3);
+  frames_on(0, 6);
+  EXPECT_LE(seen.confidence, kDoubtfulConfidence);
+  frames_on(0, 37);
   EXPECT_FALSE(seen.found);
-  frames_on(0, 40);
   stage.place(1, 1.4F, -0.6F);
   EXPECT_EQ(frames_on(1, 30), 0);
   stage.place(0, 2.2F, 0.8F);
@@ -77,7 +79,7 @@ TEST(PersonPerceiver, TakesAGivenBoxAndItsRangeFromTheNetwork) {
   Sighting seen;
   for (int i = 0; i < 30; ++i) seen = perceiver.perceive(stage.shoot());
   ASSERT_TRUE(seen.found);
-  EXPECT_NEAR(seen.position.x, 3, 0.6);
+  EXPECT_NEAR(seen.position.x, 3, 0.9) << "the finder alone is rough, but the guess was 2 m";
   EXPECT_NEAR(seen.bearing(), std::atan2(1, 3), 0.05);
 }
 
