@@ -20,7 +20,7 @@ struct RangeQuality {
 RangeQuality quality_of(RangeSource source) {
   // A network's error is smaller than this, but lasts for many frames, and must not pass for
   // motion.
-  if (source == RangeSource::kNetwork) return {0.07F, 0, 1};
+  if (source == RangeSource::kNetwork) return {0.06F, 0, 1};
   if (source == RangeSource::kStereo) return {0.02F, 0.03F, 1.1F};
   return {0.1F, 0, 1.35F};
 }

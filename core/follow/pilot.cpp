@@ -7,7 +7,7 @@ using Task = Situation::Task;
 
 constexpr float kLongestRamp = 0.1F;      // s of acceleration that one tick may add
 constexpr float kYawAcceleration = 10;    // rad/s^2
-constexpr float kLead = 0.5F;             // of the velocity that is missing
+constexpr float kLead = 0.7F;             // of the velocity that is missing
 constexpr float kDodgeGain = 3;           // m/s for each m
 constexpr float kMostSideways = 0.7F;     // of the closing speed, to keep to a path
 constexpr float kGoingRoundSpeed = 1.2F;  // m/s

@@ -230,7 +230,7 @@ TEST_F(Flying, TurnsSmoothlyAsThePersonCirclesTwiceEachWay) {
     fly(3, circle);
     fly(8 * math::kPi, [&] {
       circle();
-      ASSERT_NEAR(guidance.command.yaw_rate, 0.5F * sense, 0.3);
+      ASSERT_NEAR(guidance.command.yaw_rate, 0.5F * sense, 0.25);
       ASSERT_NEAR(heading_error(), 0, 0.03);
     });
   }
